@@ -1,0 +1,60 @@
+# `make` builds build/searchbench. `make help` lists the other targets.
+VERSION := 0.1.0
+BUILD ?= build
+CFLAGS ?= -O3 -g
+ALLOCATOR ?= $(if $(SANITIZE),libc,jemalloc)
+JOBS := $(shell nproc)
+MAKEFLAGS += --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(JOBS))
+
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wno-missing-field-initializers $(if $(WERROR),-Werror)
+PREPROCESS := -Isrc -D_GNU_SOURCE -DVERSION='"$(VERSION)"' \
+  $(if $(filter jemalloc,$(ALLOCATOR)),-DWITH_JEMALLOC) $(CPPFLAGS)
+COMPILE := -std=c17 -fopenmp $(WARNINGS) $(CFLAGS) \
+  $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
+LIBRARIES := -ljansson -lgmp -lcadical -lstdc++ $(if $(filter jemalloc,$(ALLOCATOR)),-ljemalloc) -lm
+AVX2 := -mavx2 -mbmi -mbmi2 -mpopcnt
+AVX512 := $(AVX2) -mavx512f -mavx512bw -mavx512dq -mavx512vl
+isa_flags = $(if $(filter %_avx2.c,$1),$(AVX2))$(if $(filter %_avx512.c,$1),$(AVX512))
+
+SOURCES := $(sort $(shell find src -name '*.c'))
+ifeq ($(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),)
+SOURCES := $(filter-out %_avx2.c %_avx512.c,$(SOURCES))
+endif
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
+ENGINE := $(filter-out $(BUILD)/src/cli/%,$(OBJECTS))
+
+.PHONY: all objects help clean libraries-present FORCE
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: $(BUILD)/searchbench ## build the program; installs nothing
+
+objects: $(OBJECTS)
+
+$(BUILD)/searchbench: $(OBJECTS)
+	@echo "  link $@"
+	@$(CC) $(COMPILE) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+
+$(BUILD)/%.o: %.c $(BUILD)/flags | libraries-present
+	@mkdir -p $(@D)
+	@echo "  compile $<"
+	@$(CC) $(PREPROCESS) $(COMPILE) $(call isa_flags,$<) -MMD -MP -c $< -o $@
+
+# Rewritten only when the compiler or its flags change, which rebuilds everything.
+$(BUILD)/flags: FORCE
+	@mkdir -p $(@D)
+	@echo '$(CC) $(PREPROCESS) $(COMPILE) $(LDFLAGS)' > $@.new
+	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
+
+libraries-present:
+	@CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' scripts/setup.sh --check build
+
+help: ## list the targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 14
+
+clean: ## remove what was built
+	rm -rf $(BUILD)
+
+include tests/tests.mk
+-include bench/bench.mk
+-include $(shell find $(BUILD)/src $(BUILD)/tests -name '*.d' 2>/dev/null)

@@ -1,0 +1,106 @@
+#include "base/machine.h"
+
+#include "base/compiler.h"
+
+#include <limits.h>
+#include <math.h>
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+static const char CGROUP_ROOT[] = "/sys/fs/cgroup", MEMBERSHIP[] = "/proc/self/cgroup";
+
+// The number in the given word of a small file; infinite for "max", -1 or a missing file.
+static double read_limit(const char *folder, const char *name, int word) {
+  char path[2 * PATH_MAX], text[64] = "";
+  snprintf(path, sizeof path, "%s/%s", folder, name);
+  FILE *file = fopen(path, "re");
+  if (!file) return INFINITY;
+  for (int i = 0; i <= word; i++)
+    if (fscanf(file, "%63s", text) != 1) text[0] = '\0';
+  fclose(file);
+  double value = strtod(text, NULL);
+  return value > 0 ? value : INFINITY;
+}
+
+static double cpus_in(const char *folder) {
+  double quota = fmin(read_limit(folder, "cpu.max", 0), read_limit(folder, "cpu.cfs_quota_us", 0));
+  double period = fmin(read_limit(folder, "cpu.max", 1), read_limit(folder, "cpu.cfs_period_us", 0));
+  return isinf(period) ? INFINITY : quota / period;
+}
+
+static double memory_in(const char *folder) {
+  return fmin(read_limit(folder, "memory.max", 0), read_limit(folder, "memory.limit_in_bytes", 0));
+}
+
+// Each line is "id:controllers:/path". Version 2 has no controllers; version 1 mounts a tree for each list.
+static double tightest(const char *root, const char *membership, double (*limit_in)(const char *)) {
+  FILE *file = fopen(membership, "re");
+  if (!file) return INFINITY;
+  double limit = INFINITY;
+  char line[PATH_MAX / 2], folder[PATH_MAX];
+  while (fgets(line, sizeof line, file)) {
+    char *rest = line;
+    strsep(&rest, ":");
+    const char *controllers = strsep(&rest, ":"), *path = strsep(&rest, "\n");
+    if (!path) continue;
+    snprintf(folder, sizeof folder, "%s/%s%s/", root, controllers, path);
+    for (char *slash; (slash = strrchr(folder + strlen(root), '/'));) {
+      *slash = '\0';
+      limit = fmin(limit, limit_in(folder));
+    }
+  }
+  fclose(file);
+  return limit;
+}
+
+double cgroup_cpus(const char *root, const char *membership) { return tightest(root, membership, cpus_in); }
+
+double cgroup_memory(const char *root, const char *membership) {
+  return tightest(root, membership, memory_in);
+}
+
+int machine_cpus(void) {
+  // OpenMP's default is OMP_NUM_THREADS, or else the affinity mask.
+  double cpus = fmin(omp_get_max_threads(), omp_get_num_procs());
+  return (int)fmin(fmin(cpus, ceil(cgroup_cpus(CGROUP_ROOT, MEMBERSHIP))), MAX_THREADS);
+}
+
+static double free_memory(void) {
+  double bytes = (double)sysconf(_SC_PHYS_PAGES) * getpagesize();
+  FILE *file = fopen("/proc/meminfo", "re");
+  if (!file) return bytes;
+  char line[128];
+  while (fgets(line, sizeof line, file))
+    if (strncmp(line, "MemAvailable:", 13) == 0) bytes = strtod(line + 13, NULL) * 1024;
+  fclose(file);
+  return bytes;
+}
+
+// Half of what is left, since a growing table briefly has its old and its new addresses.
+static double free_address_space(void) {
+  struct rlimit limit;
+  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return INFINITY;
+  return fmax((double)limit.rlim_cur - read_limit("/proc/self", "statm", 0) * getpagesize(), 0) / 2;
+}
+
+size_t machine_memory(void) {
+  return (size_t)(0.8 *
+                  fmin(fmin(free_memory(), free_address_space()), cgroup_memory(CGROUP_ROOT, MEMBERSHIP)));
+}
+
+int threads_use(int wanted) {
+  omp_set_dynamic(0);
+  omp_set_num_threads(wanted);
+  int team = 1;
+#pragma omp parallel
+#pragma omp master
+  team = omp_get_num_threads();
+  omp_set_num_threads(team);
+  return team;
+}
+
+int threads_count(void) { return omp_get_max_threads(); }

@@ -1,0 +1,95 @@
+#include "base/text.h"
+
+#include "base/memory.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static enum status too_long(const struct text *text, struct error *error) {
+  return fail(error, STATUS_INVALID, "%s: larger than the limit of %s", text->name,
+              size_text(TEXT_MAX_BYTES).text);
+}
+
+static enum status no_room(const struct text *text, struct error *error) {
+  return fail(error, STATUS_MEMORY_LIMIT, "%s: does not fit in %s; raise --memory", text->name,
+              size_text((double)memory_limit()).text);
+}
+
+static enum status refuse_nul(const struct text *text, const void *bytes, size_t size, struct error *error) {
+  if (!memchr(bytes, '\0', size)) return STATUS_OK;
+  return fail(error, STATUS_INVALID, "%s: not UTF-8 text; save it as UTF-8", text->name);
+}
+
+static void start_lines(struct text *text, size_t size) {
+  text->bytes[size] = '\0';
+  text->next = text->bytes + (strncmp(text->bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
+}
+
+static enum status read_stream(struct text *text, FILE *file, struct error *error) {
+  enum { STEP = 1 << 14 };
+  struct stat facts = {0};
+  fstat(fileno(file), &facts);
+  if (facts.st_size > TEXT_MAX_BYTES) return too_long(text, error);
+  size_t size = 0, capacity = 0;
+  do {
+    if (!memory_ensure(&text->bytes, &capacity, MAX(size, (size_t)facts.st_size) + STEP + 1, 1))
+      return no_room(text, error);
+    size_t got = fread(text->bytes + size, 1, STEP, file);
+    if (ferror(file)) return fail(error, STATUS_INVALID, "%s: %s", text->name, strerror(errno));
+    if (refuse_nul(text, text->bytes + size, got, error)) return STATUS_INVALID;
+    size += got;
+    if (size > TEXT_MAX_BYTES) return too_long(text, error);
+  } while (!feof(file));
+  start_lines(text, size);
+  return STATUS_OK;
+}
+
+enum status text_read(struct text *text, const char *path, struct error *error) {
+  bool standard_input = strcmp(path, "-") == 0;
+  *text = (struct text){.name = standard_input ? "standard input" : path};
+  FILE *file = standard_input ? stdin : fopen(path, "re");
+  if (!file) return fail(error, STATUS_INVALID, "%s: %s", path, strerror(errno));
+  enum status status = read_stream(text, file, error);
+  if (!standard_input) fclose(file);
+  if (status) text_free(text);
+  return status;
+}
+
+enum status text_copy(struct text *text, const char *name, const void *bytes, size_t size,
+                      struct error *error) {
+  *text = (struct text){.name = name};
+  if (refuse_nul(text, bytes, size, error)) return STATUS_INVALID;
+  text->bytes = memory_alloc(size + 1);
+  if (!text->bytes) return no_room(text, error);
+  memcpy(text->bytes, bytes, size);
+  start_lines(text, size);
+  return STATUS_OK;
+}
+
+char *text_line(struct text *text) {
+  char *line = text->next;
+  if (!*line) return NULL;
+  char *end = line + strcspn(line, "\r\n");
+  text->next = end + (end[0] == '\r' && end[1] == '\n') + (end[0] != '\0');
+  while (end > line && end[-1] == ' ') end--;
+  *end = '\0';
+  text->line++;
+  return line;
+}
+
+void text_free(struct text *text) {
+  memory_free(text->bytes);
+  text->bytes = text->next = NULL;
+}
+
+enum status text_fail(struct error *error, const struct text *text, long line, const char *format, ...) {
+  char cause[sizeof error->message];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(cause, sizeof cause, format, arguments);
+  va_end(arguments);
+  return fail(error, STATUS_INVALID, "%s:%ld: %s", text->name, line, cause);
+}

@@ -1,0 +1,148 @@
+#include "cli/command.h"
+
+#include "base/isa.h"
+#include "base/machine.h"
+#include "base/memory.h"
+#include "cli/output.h"
+#include "cli/record.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <getopt.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MAX_OPTIONS = 48, FIRST_OPTION_CODE = 256, HELP_COLUMN = 26 };
+
+struct common_options common;
+static bool wants_help;
+
+static const struct option_spec COMMON_OPTIONS[] = {
+    {"threads", "N", OPTION_INTEGER, &common.threads, "default: the CPUs that this process may use", 1,
+     MAX_THREADS},
+    {"memory", "SIZE", OPTION_BYTES, &common.memory, "one cap on everything, such as 512M or 4G"},
+    {"timeout", "SECONDS", OPTION_NUMBER, &common.timeout, "for each instance, every phase included", 1e-6,
+     1e9},
+    {"json", NULL, OPTION_FLAG, &common.json, "one JSON record a line"},
+    {"quiet", NULL, OPTION_FLAG, &common.quiet, "no progress"},
+    {"help", NULL, OPTION_FLAG, &wants_help, "this text"},
+    {0},
+};
+
+static bool parse_bytes(const char *text, size_t *bytes) {
+  static const char UNITS[] = "KMGT";
+  char *rest;
+  double value = strtod(text, &rest);
+  rest += strspn(rest, " ");
+  const char *unit = *rest ? strchr(UNITS, toupper((unsigned char)*rest)) : NULL;
+  if (unit) {
+    value = ldexp(value, 10 * (int)(unit - UNITS + 1));
+    rest += 1 + (strcasecmp(rest + 1, "iB") == 0);
+  }
+  if ((*rest && strcasecmp(rest, "B") != 0) || !(value >= 1024 && value < 0x1p62)) return false;
+  *bytes = (size_t)value;
+  return true;
+}
+
+static bool parse_choice(const char *names, const char *text, int *choice) {
+  for (int place = 0; *names; place++) {
+    size_t length = strcspn(names, "|");
+    if (length == strlen(text) && strncmp(names, text, length) == 0) return *choice = place, true;
+    names += length + (names[length] == '|');
+  }
+  return false;
+}
+
+static enum status set_option(const struct option_spec *spec, const char *text, struct error *error) {
+  char *rest, expected[256];
+  errno = 0;
+  switch (spec->kind) {
+  case OPTION_FLAG: *(bool *)spec->target = true; return STATUS_OK;
+  case OPTION_TEXT: *(const char **)spec->target = text; return STATUS_OK;
+  case OPTION_INTEGER: {
+    long long value = *(long long *)spec->target = strtoll(text, &rest, 10);
+    if (*text && !*rest && !errno && (double)value >= spec->least && (double)value <= spec->most)
+      return STATUS_OK;
+    snprintf(expected, sizeof expected, "a whole number from %.0f to %.0f", spec->least, spec->most);
+    break;
+  }
+  case OPTION_NUMBER: {
+    double value = *(double *)spec->target = strtod(text, &rest);
+    if (*text && !*rest && value >= spec->least && value <= spec->most) return STATUS_OK;
+    snprintf(expected, sizeof expected, "a number from %g to %g", spec->least, spec->most);
+    break;
+  }
+  case OPTION_BYTES:
+    if (parse_bytes(text, spec->target)) return STATUS_OK;
+    snprintf(expected, sizeof expected, "a size such as 512M or 4G");
+    break;
+  case OPTION_CHOICE:
+    if (parse_choice(spec->value, text, spec->target)) return STATUS_OK;
+    snprintf(expected, sizeof expected, "one of %s", spec->value);
+    break;
+  }
+  return fail(error, STATUS_INVALID, "--%s %s: expected %s", spec->name, text, expected);
+}
+
+// Goes on past a bad option, so that --json and --help count wherever they stand. The first error is kept.
+static enum status parse_options(const struct command *command, int count, char **arguments,
+                                 struct error *error) {
+  const struct option_spec *specs[MAX_OPTIONS], *tables[] = {command->options, COMMON_OPTIONS};
+  struct option options[MAX_OPTIONS + 1] = {0};
+  int known = 0;
+  for (size_t table = 0; table < COUNT_OF(tables); table++)
+    for (const struct option_spec *spec = tables[table]; spec && spec->name; spec++, known++) {
+      specs[known] = spec;
+      options[known] =
+          (struct option){spec->name, spec->kind != OPTION_FLAG, NULL, FIRST_OPTION_CODE + known};
+    }
+  enum status status = STATUS_OK;
+  struct error later;
+  for (int code; (code = getopt_long(count, arguments, ":h", options, NULL)) != -1;) {
+    struct error *into = status ? &later : error;
+    if (code == 'h') {
+      wants_help = true;
+    } else if (code == ':') {
+      status = fail(into, STATUS_INVALID, "%s needs a value", arguments[optind - 1]);
+    } else if (code == '?') {
+      char letter[] = {'-', (char)optopt, '\0'};
+      status = fail(into, STATUS_INVALID, "%s is not an option; see searchbench %s --help",
+                    optopt && optopt < FIRST_OPTION_CODE ? letter : arguments[optind - 1], command->name);
+    } else if (set_option(specs[code - FIRST_OPTION_CODE], optarg, into)) {
+      status = STATUS_INVALID;
+    }
+  }
+  return status;
+}
+
+static void print_options(const struct option_spec *spec) {
+  for (; spec && spec->name; spec++) {
+    int width = printf("  --%s %s", spec->name, spec->value ? spec->value : "");
+    if (width >= HELP_COLUMN) putchar('\n'), width = 0;
+    printf("%*s%s\n", HELP_COLUMN - width, "", spec->help);
+  }
+}
+
+static void print_help(const struct command *command) {
+  printf("Usage: searchbench %s [OPTION...] %s\n\n%s\n\nOptions:\n", command->name, command->operands,
+         command->summary);
+  print_options(command->options);
+  print_options(COMMON_OPTIONS);
+  printf("\nExamples:\n%s", command->examples);
+}
+
+int command_main(const struct command *command, int count, char **arguments) {
+  if (command->passes_arguments) return command->run(count - 1, arguments + 1);
+  struct error error;
+  enum status status = parse_options(command, count, arguments, &error);
+  if (wants_help) return print_help(command), 0;
+  if (!status) status = isa_choose(getenv("SEARCHBENCH_ISA"), &error);
+  if (status) return record_failure(status, &error);
+  common.threads = threads_use(common.threads ? (int)common.threads : machine_cpus());
+  memory_set_limit(common.memory ? common.memory : machine_memory());
+  output_start(common.quiet);
+  return command->run(count - optind, arguments + optind);
+}

@@ -1,0 +1,49 @@
+// A command is one file with one descriptor, listed in commands.def. Its options are a table, which also
+// makes its
+// --help.
+#pragma once
+
+#include "base/status.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum option_kind {
+  OPTION_FLAG,    // bool
+  OPTION_TEXT,    // const char *
+  OPTION_INTEGER, // long long, from `least` to `most`
+  OPTION_NUMBER,  // double, from `least` to `most`
+  OPTION_BYTES,   // size_t, written as 512M or 4G
+  OPTION_CHOICE,  // int: the value's place among the names in `value`, which are separated by |
+};
+
+// A table of these ends with {0}. An option that is not given leaves its target as it was.
+struct option_spec {
+  const char *name;
+  const char *value; // its name in the help; NULL for a flag
+  enum option_kind kind;
+  void *target;
+  const char *help;
+  double least, most;
+};
+
+struct command {
+  const char *name;
+  const char *operands; // as the help shows them
+  const char *summary;
+  const char *examples;
+  const struct option_spec *options;
+  int (*run)(int count, char **operands); // returns the exit code
+  bool passes_arguments;                  // to another program, unparsed
+};
+
+// The options of every command. By the time that it runs, threads, memory cap and code path are set.
+extern struct common_options {
+  long long threads;
+  size_t memory;
+  double timeout; // for the command to pass to stop_after at the start of each instance
+  bool json, quiet;
+} common;
+
+// Parses the arguments after the command's name, applies the common options and runs it.
+int command_main(const struct command *command, int count, char **arguments);

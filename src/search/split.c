@@ -1,0 +1,133 @@
+#include "search/split.h"
+
+#include "base/memory.h"
+#include "base/stop.h"
+#include "table/table.h"
+
+#include <omp.h>
+
+enum { PARALLEL_FROM = 128 }; // tasks on a level
+
+// One level's children. Parent p's are at places p * max_children onwards, so places are in path order.
+struct level {
+  struct task_list places;
+  int *child_counts;
+  struct table first_places; // for each key, the least place that has it
+  size_t *slots;             // for each place, its key's slot
+};
+
+static bool level_create(struct level *level, const struct split_tree *tree, size_t parents) {
+  size_t places = parents * tree->max_children;
+  *level = (struct level){.places = {memory_alloc(places * tree->task_bytes), places, tree->task_bytes},
+                          .child_counts = memory_array(parents, sizeof(int))};
+  if (!level->places.tasks || !level->child_counts) return false;
+  if (!tree->key) return true;
+  level->slots = memory_array(places, sizeof(size_t));
+  return level->slots && table_create(&level->first_places, places, tree->key_words, 32);
+}
+
+static void level_destroy(struct level *level) {
+  table_destroy(&level->first_places);
+  memory_free(level->slots);
+  memory_free(level->child_counts);
+  task_list_free(&level->places);
+}
+
+static void claim_key(const struct split_tree *tree, struct level *level, size_t place) {
+  uint64_t key[TABLE_MAX_WORDS];
+  tree->key(tree->context, task_at(&level->places, place), key);
+  level->slots[place] = table_home(&level->first_places, key, tree->key_words);
+  table_relax(&level->first_places, key, tree->key_words, place, &level->slots[place]);
+}
+
+// Returns false if every parent was a leaf.
+static bool expand_level(const struct split_tree *tree, const struct task_list *parents, struct level *level,
+                         struct counts *counts) {
+  uint64_t expanded = 0, generated = 0;
+  size_t leaves = 0;
+#pragma omp parallel for schedule(dynamic, 32) reduction(+ : expanded, generated, leaves) if (parents->count >= PARALLEL_FROM)
+  for (size_t parent = 0; parent < parents->count; parent++) {
+    if (stop_requested()) continue;
+    size_t first = parent * tree->max_children;
+    struct counts own = {0};
+    int count = tree->expand(tree->context, task_at(parents, parent), task_at(&level->places, first), &own);
+    if (count == SPLIT_LEAF) {
+      memcpy(task_at(&level->places, first), task_at(parents, parent), tree->task_bytes);
+      count = 1;
+      leaves++;
+    }
+    level->child_counts[parent] = count;
+    for (int child = 0; tree->key && child < count; child++) claim_key(tree, level, first + child);
+    expanded += own.expanded;
+    generated += own.generated;
+  }
+  counts_add(counts, (struct counts){expanded, generated});
+  return leaves < parents->count;
+}
+
+// Packs the children that are not duplicates, and makes them the list.
+static void keep_children(const struct split_tree *tree, struct level *level, struct task_list *list) {
+  size_t kept = 0;
+  for (size_t parent = 0; parent < list->count; parent++)
+    for (int child = 0; child < level->child_counts[parent]; child++) {
+      size_t place = parent * tree->max_children + child;
+      if (tree->key && table_value(&level->first_places, level->slots[place], tree->key_words) != place)
+        continue;
+      memmove(task_at(&level->places, kept++), task_at(&level->places, place), tree->task_bytes);
+    }
+  char *parents = list->tasks;
+  list->tasks = level->places.tasks;
+  list->count = kept;
+  level->places.tasks = parents;
+}
+
+enum status split_root(const struct split_tree *tree, const void *root, size_t wanted, struct task_list *list,
+                       struct counts *counts) {
+  *list = (struct task_list){memory_alloc(tree->task_bytes), 1, tree->task_bytes};
+  if (!list->tasks) return STATUS_MEMORY_LIMIT;
+  memcpy(list->tasks, root, tree->task_bytes);
+  enum status status = STATUS_OK;
+  bool opened = true;
+  for (int depth = 0; !status && opened && depth < tree->max_levels && list->count && list->count < wanted;
+       depth++) {
+    struct level level;
+    status = STATUS_MEMORY_LIMIT;
+    if (level_create(&level, tree, list->count)) {
+      opened = expand_level(tree, list, &level, counts);
+      keep_children(tree, &level, list);
+      status = stop_status();
+    }
+    level_destroy(&level);
+  }
+  if (status) task_list_free(list);
+  return status;
+}
+
+void task_list_free(struct task_list *list) {
+  memory_free(list->tasks);
+  list->tasks = NULL;
+  list->count = 0;
+}
+
+bool task_cancelled(const struct task_ticket *ticket) {
+  return stop_requested() || ticket->number >= atomic_load_explicit(ticket->cutoff, memory_order_relaxed);
+}
+
+static void lower_to(atomic_size_t *shared, size_t value) {
+  for (size_t held = *shared; value < held && !atomic_compare_exchange_weak(shared, &held, value);) {
+  }
+}
+
+size_t run_tasks(const struct task_list *list, task_runner *run, void *context) {
+  _Alignas(CACHE_LINE) atomic_size_t cutoff = NO_TASK;
+  atomic_size_t first_hit = NO_TASK;
+#pragma omp parallel for schedule(monotonic : dynamic) if (list->count > 1)
+  for (size_t number = 0; number < list->count; number++) {
+    struct task_ticket ticket = {number, omp_get_thread_num(), &cutoff};
+    if (task_cancelled(&ticket)) continue;
+    enum task_result result = run(context, task_at(list, number), &ticket);
+    if (result == TASK_HIT) lower_to(&first_hit, number);
+    if (result != TASK_DONE) lower_to(&cutoff, result == TASK_HIT ? number : 0);
+  }
+  return first_hit;
+}

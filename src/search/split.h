@@ -1,0 +1,66 @@
+// Root splitting: cuts a search tree into subtrees, and runs those on all threads.
+//
+// The tree is opened level by level until it is wide enough. Tasks are plain data of one size, numbered in
+// path order, and the same at any thread count.
+#pragma once
+
+#include "base/status.h"
+#include "search/counts.h"
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { SPLIT_LEAF = -1 };
+
+struct split_tree {
+  const void *context;
+  size_t task_bytes;
+  int max_children;
+  int max_levels; // stops the split of a long thin tree
+  // Writes a task's children in path order and returns their number, or SPLIT_LEAF to keep the task as it is
+  // (a goal above the split). Runs on several threads at once.
+  int (*expand)(const void *context, const void *task, void *children, struct counts *counts);
+  // Optional. Of the tasks on one level that have the same key, only the least path is kept. Keys follow
+  // table.h, with at most 32 bits in the last word.
+  void (*key)(const void *context, const void *task, uint64_t *key);
+  int key_words;
+};
+
+struct task_list {
+  char *tasks;
+  size_t count, task_bytes;
+};
+
+static inline void *task_at(const struct task_list *list, size_t number) {
+  return list->tasks + number * list->task_bytes;
+}
+
+// Splits until there are at least `wanted` tasks, if the tree has as many. Adds the work done to `counts`.
+enum status split_root(const struct split_tree *tree, const void *root, size_t wanted, struct task_list *list,
+                       struct counts *counts);
+
+void task_list_free(struct task_list *list);
+
+// What a running task polls, through task_cancelled.
+struct task_ticket {
+  size_t number;
+  int thread;
+  const atomic_size_t *cutoff;
+};
+
+// True after a stop, or once the task's result cannot matter.
+bool task_cancelled(const struct task_ticket *ticket);
+
+enum task_result {
+  TASK_DONE,
+  TASK_HIT,   // cancels the later tasks; the earlier ones finish, so that the least path wins
+  TASK_ABORT, // cancels all
+};
+
+#define NO_TASK SIZE_MAX
+
+typedef enum task_result task_runner(void *context, const void *task, const struct task_ticket *ticket);
+
+// Hands out the tasks in order, to whichever thread is free. Returns the first that hit, or NO_TASK.
+size_t run_tasks(const struct task_list *list, task_runner *run, void *context);

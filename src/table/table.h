@@ -1,0 +1,111 @@
+// The lock-free transposition table: insert-only, open addressing, exact keys, 64-bit atomics only.
+//
+// A slot is `words` words: the key, with the value in the low bits of its last word. Words are stored
+// complemented, so that fresh zero pages are empty, and are claimed left to right by compare-and-swap. A
+// thread that finds a slot half claimed with a matching prefix does not wait: it tries to claim the rest for
+// its own key, and whoever loses probes on. Key bits never change once set, so no key is ever stored twice.
+//
+// Keys: no word may be all ones, and the last has at most 64 - value_bits bits.
+// Values: below 2^value_bits - 1. They only ever fall.
+// The `words` argument is table->words; pass it as a constant and the loops unroll.
+#pragma once
+
+#include "base/status.h"
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+struct table {
+  _Atomic uint64_t *slots;
+  size_t capacity; // in slots
+  int words;
+  int value_bits;
+  bool dense; // keys are perfect ranks below `capacity`, and a slot is just a byte for the value
+};
+
+enum table_outcome { TABLE_NEW, TABLE_IMPROVED, TABLE_DOMINATED, TABLE_FULL };
+
+enum { TABLE_MAX_WORDS = 16 };
+
+// False when the memory is not there. table_slots_for gives a capacity for a number of keys.
+bool table_create(struct table *table, size_t capacity, int words, int value_bits);
+bool table_create_dense(struct table *table, size_t ranks);
+void table_destroy(struct table *table);
+
+static inline size_t table_slots_for(size_t keys) { return keys + keys / 3 + 16; }
+
+// Between phases, with no other thread in the table: grows it, if need be, to take `keys` keys in all. Slot
+// numbers change. The old slots are given back as the new ones fill, so growth needs no room for both. Near
+// the memory cap it grows by less and runs fuller. After a stop (see stop.h) the table can only be destroyed.
+enum status table_reserve(struct table *table, size_t keys);
+
+// table_relax for `count` keys, packed one after another, that share one value. Their slots are prefetched.
+void table_relax_batch(struct table *table, const uint64_t *keys, size_t count, uint64_t value,
+                       uint8_t *outcomes);
+
+// The value stored for a key. May run beside inserts.
+bool table_find(const struct table *table, const uint64_t *key, uint64_t *value);
+
+// Between phases: the key and value in a hashed slot, or false if it is empty.
+bool table_read_slot(const struct table *table, size_t slot, uint64_t *key, uint64_t *value);
+
+// Where a key's probing starts. It rises with the hash, so growing the table is one sweep from left to right.
+ALWAYS_INLINE size_t table_home(const struct table *table, const uint64_t *key, int words) {
+  return (size_t)(((unsigned __int128)XXH3_64bits(key, words * sizeof *key) * table->capacity) >> 64);
+}
+
+ALWAYS_INLINE void table_prefetch(const struct table *table, size_t home, int words) {
+  __builtin_prefetch((const void *)(table->slots + home * words), 1, 2);
+}
+
+// Claims an empty word. Returns what the word held: 0 if the claim succeeded.
+ALWAYS_INLINE uint64_t table_claim_word(_Atomic uint64_t *word, uint64_t wanted) {
+  uint64_t held = atomic_load_explicit(word, memory_order_acquire);
+  if (!held) atomic_compare_exchange_strong(word, &held, wanted);
+  return held;
+}
+
+// Find-or-insert, for callers that keep their own payload by slot number. `*slot` goes in as the key's
+// table_home and comes out as its slot. TABLE_NEW goes to exactly one caller; the others get TABLE_DOMINATED.
+ALWAYS_INLINE enum table_outcome table_find_or_insert(struct table *table, const uint64_t *key, int words,
+                                                      uint64_t value, size_t *slot) {
+  const int value_bits = table->value_bits;
+  const size_t capacity = table->capacity;
+  const uint64_t last = ~(key[words - 1] << value_bits | value);
+  size_t at = *slot;
+  for (size_t probes = 0; probes < capacity; probes++, at = at + 1 == capacity ? 0 : at + 1) {
+    _Atomic uint64_t *word = table->slots + at * words;
+    int matched = 0;
+    for (; matched < words - 1; matched++) {
+      uint64_t held = table_claim_word(word + matched, ~key[matched]);
+      if (held && held != ~key[matched]) break;
+    }
+    if (matched < words - 1) continue;
+    uint64_t held = table_claim_word(word + matched, last);
+    if (held && (held ^ last) >> value_bits) continue;
+    *slot = at;
+    return held ? TABLE_DOMINATED : TABLE_NEW;
+  }
+  return TABLE_FULL;
+}
+
+// Stores `value` for the key unless it already has one as low. `*slot` is as for table_find_or_insert.
+ALWAYS_INLINE enum table_outcome table_relax(struct table *table, const uint64_t *key, int words,
+                                             uint64_t value, size_t *slot) {
+  enum table_outcome outcome = table_find_or_insert(table, key, words, value, slot);
+  if (outcome != TABLE_DOMINATED) return outcome;
+  _Atomic uint64_t *word = table->slots + *slot * words + words - 1;
+  const uint64_t wanted = ~(key[words - 1] << table->value_bits | value);
+  for (uint64_t held = atomic_load_explicit(word, memory_order_acquire); held < wanted;)
+    if (atomic_compare_exchange_weak(word, &held, wanted)) return TABLE_IMPROVED;
+  return TABLE_DOMINATED;
+}
+
+ALWAYS_INLINE uint64_t table_value(const struct table *table, size_t slot, int words) {
+  return ~atomic_load(table->slots + slot * words + words - 1) & ((UINT64_C(1) << table->value_bits) - 1);
+}
