@@ -1,0 +1,54 @@
+// What the graph commands share: their input options, reading the files, and nodes as the user knows them.
+#pragma once
+
+#include "cli/command.h"
+#include "graphs/decimal.h"
+#include "graphs/read.h"
+
+#include <jansson.h>
+
+extern struct graph_reading graph_flags;
+extern long long graph_rounding;
+
+// Rows for a command's table of options.
+// clang-format off
+#define GRAPH_INPUT_OPTIONS \
+  {"format", GRAPH_FORMAT_NAMES, OPTION_CHOICE, &graph_flags.format, "auto tells all but bare edge lists and matrices"}, \
+  {"directed", NULL, OPTION_FLAG, &graph_flags.directed, "a cycle and its reverse are two"}, \
+  {"undirected", NULL, OPTION_FLAG, &graph_flags.undirected, "they are one; both directions must be alike"}, \
+  {"zero", GRAPH_ZERO_NAMES, OPTION_CHOICE, &graph_flags.zero, "what a 0 in a matrix means"}, \
+  {"empty-row", GRAPH_EMPTY_ROW_NAMES, OPTION_CHOICE, &graph_flags.empty_row, "what an empty line among native rows means"}, \
+  {"round", "N", OPTION_INTEGER, &graph_rounding, "round the file's numbers to N decimals", 0, DECIMAL_MAX_DECIMALS}
+// clang-format on
+
+struct graph_instance {
+  struct graph graph;
+  const char *file;  // for messages
+  long line;         // in a file of several graphs; else 0
+  bool among_others; // the command has several files or graphs
+  double read_seconds;
+};
+
+// Calls `solve` on each graph in the files, with signals caught and --timeout running since before it was
+// read. Reports what cannot be read, and goes on. Returns the highest exit code, as `solve` returns its own.
+int for_each_graph(int count, char **files, int (*solve)(const struct graph_instance *instance));
+
+// The node that `text` names or numbers, for the option called `option`. NULL gives the first node.
+enum status resolve_node(const struct graph_instance *instance, const char *option, const char *text,
+                         int *node, struct error *error);
+
+struct node_text {
+  char text[GRAPH_MAX_NAME + 1];
+};
+
+// Its name, or else its number in the file.
+struct node_text node_text(const struct graph *graph, int node);
+
+// A record with the fields that all have, and `file`, `nodes` and `directed`.
+json_t *graph_record(const struct graph_instance *instance, enum status status, double seconds);
+
+// Adds `route`, in the file's numbers, and `route_names` if the nodes have names.
+void record_route(json_t *record, const struct graph *graph, const int *route, int length);
+
+// An integer where the value is whole.
+json_t *json_decimal(int64_t units, int decimals);

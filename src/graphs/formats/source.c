@@ -1,0 +1,179 @@
+#include "graphs/formats/source.h"
+
+#include "base/memory.h"
+#include "base/stop.h"
+
+#include <string.h>
+#include <strings.h>
+
+static bool is_comment(const char *line) {
+  line += strspn(line, " \t");
+  return line[0] == '#' || line[0] == '%' || strncmp(line, "//", 2) == 0;
+}
+
+enum status source_cut_lines(struct source *source) {
+  size_t capacity = 0;
+  source->separators = " \t";
+  for (char *line; (line = text_line(source->text));) {
+    if (!memory_ensure(&source->lines, &capacity, source->last_line + 2, sizeof line)) {
+      source->text->next += strlen(source->text->next);
+      return source_no_memory(source);
+    }
+    source->lines[++source->last_line] = is_comment(line) ? NULL : line;
+  }
+  return source_poll(source);
+}
+
+enum status source_no_memory(struct source *source) {
+  return fail(source->error, STATUS_MEMORY_LIMIT, "%s: the graph does not fit in %s; raise --memory",
+              source->text->name, size_text((double)memory_limit()).text);
+}
+
+enum status source_poll(struct source *source) {
+  if (!stop_requested()) return STATUS_OK;
+  return fail(source->error, stop_status(), "%s: stopped while reading", source->text->name);
+}
+
+// The quote that closes the one at `open`, or NULL.
+static const char *closing_quote(const char *open) {
+  const char *at = strchr(open + 1, '"');
+  while (at && at[1] == '"') at = strchr(at + 2, '"');
+  return at;
+}
+
+static void trim(struct field *field) {
+  static const char NO_BREAK_SPACE[] = "\xC2\xA0";
+  for (int before = -1; before != field->length;) {
+    before = field->length;
+    if (field->length && strchr(" \t", field->at[0])) field->at++, field->length--;
+    if (field->length && strchr(" \t", field->at[field->length - 1])) field->length--;
+    if (field->length >= 2 && memcmp(field->at + field->length - 2, NO_BREAK_SPACE, 2) == 0)
+      field->length -= 2;
+  }
+}
+
+bool next_field(struct cursor *cursor, struct field *field) {
+  const char *at = cursor->at, *separators = cursor->source->separators;
+  if (!at) return false;
+  bool cells = cursor->source->keeps_empty_cells;
+  at += strspn(at, cells ? " " : separators);
+  if (!cells && (!*at || *at == '#')) return false;
+  const char *close = *at == '"' ? closing_quote(at) : NULL;
+  const char *end = close ? close + 1 : at;
+  end += strcspn(end, separators);
+  cursor->at = *end ? end + 1 : NULL;
+  *field = (struct field){at, (int)(end - at), cursor->line};
+  trim(field);
+  if (close && field->at + field->length == close + 1) {
+    *field = (struct field){at + 1, (int)(close - at - 1), cursor->line};
+    trim(field);
+  }
+  return true;
+}
+
+int line_fields(const struct source *source, int line, struct field *fields, int room) {
+  for (int i = 0; i < room; i++) fields[i] = (struct field){"", 0, line};
+  struct cursor cursor = line_cursor(source, line);
+  struct field field;
+  int count = 0;
+  for (int place = 0; next_field(&cursor, &field); place++) {
+    if (place < room) fields[place] = field;
+    if (field.length) count = place + 1;
+  }
+  return count;
+}
+
+bool field_among(struct field field, const char *words) {
+  while (*words) {
+    int length = (int)strcspn(words, "|");
+    if (length == field.length && strncasecmp(words, field.at, length) == 0) return true;
+    words += length + (words[length] == '|');
+  }
+  return false;
+}
+
+static char mark_of(struct field field) { return memchr(field.at, ',', field.length) ? ',' : '.'; }
+
+bool field_is_numeric(struct field field) {
+  struct decimal value;
+  return decimal_parse(field.at, field.length, mark_of(field), DECIMAL_EXACT, &value) !=
+             DECIMAL_NOT_A_NUMBER ||
+         field_among(field, "nan|-nan|inf|-inf|infinity");
+}
+
+bool field_is_absent(struct field field) {
+  return !field.length || field_among(field, "-|--|\u2013|\u2014|x|none|n/a|na|#n/a|null");
+}
+
+bool field_digits(struct field field, long long *value) {
+  *value = 0;
+  if (field.length < 1 || field.length > 18) return false;
+  for (int i = 0; i < field.length; i++) {
+    if (field.at[i] < '0' || field.at[i] > '9') return false;
+    *value = *value * 10 + (field.at[i] - '0');
+  }
+  return true;
+}
+
+static void note_mark(struct source *source, struct field field, char mark) {
+  const char *at = memchr(field.at, mark, field.length);
+  if (!at) return;
+  struct field *first = mark == ',' ? &source->comma_number : &source->point_number;
+  if (!first->at) *first = field;
+  bool groups_thousands = field.at + field.length - at == 4 && at - field.at <= 3 && field.at[0] != '0';
+  if (mark == ',' && !groups_thousands) source->commas_are_decimal = true;
+}
+
+static enum status read_rounded(struct source *source, struct field field, const char *what, int rounding,
+                                struct decimal *value) {
+  long long whole;
+  if (field.length <= DECIMAL_MAX_DIGITS && field_digits(field, &whole))
+    return *value = (struct decimal){whole, 0}, STATUS_OK;
+  enum decimal_fault fault = decimal_parse(field.at, field.length, mark_of(field), rounding, value);
+  if (fault)
+    return source_fail(source, field.line, "the %s \"%.*s\" %s%s", what, SHOWN(field),
+                       decimal_fault_text(fault),
+                       fault == DECIMAL_TOO_FINE ? "; --round N rounds to N decimals" : "");
+  note_mark(source, field, mark_of(field));
+  return STATUS_OK;
+}
+
+enum status read_decimal(struct source *source, struct field field, const char *what, struct decimal *value) {
+  return read_rounded(source, field, what, source->reading.rounds ? source->reading.decimals : DECIMAL_EXACT,
+                      value);
+}
+
+enum status read_whole(struct source *source, struct field field, const char *what, int64_t *value) {
+  struct decimal number;
+  TRY(read_rounded(source, field, what, DECIMAL_EXACT, &number));
+  *value = number.units;
+  if (!number.decimals) return STATUS_OK;
+  return source_fail(source, field.line, "the %s \"%.*s\" is not a whole number", what, SHOWN(field));
+}
+
+enum status read_node(struct source *source, struct field field, int *node) {
+  const struct graph *graph = &source->draft.graph;
+  int64_t number;
+  *node = 0;
+  TRY(read_whole(source, field, "node", &number));
+  if (number < graph->first_number || number - graph->first_number >= graph->nodes)
+    return source_fail(source, field.line, "node %.*s is out of range: the nodes are %d to %d", SHOWN(field),
+                       graph->first_number, graph->first_number + graph->nodes - 1);
+  *node = (int)number - graph->first_number;
+  return STATUS_OK;
+}
+
+enum status source_check_marks(struct source *source) {
+  struct field comma = source->comma_number, point = source->point_number;
+  if (comma.at && point.at)
+    return source_fail(source, comma.line,
+                       "%.*s has a comma, but %.*s on line %d has a point; use one decimal mark, and no "
+                       "thousands separator",
+                       SHOWN(comma), SHOWN(point), point.line);
+  if (comma.at && !source->commas_are_decimal && !strchr(source->separators, ';'))
+    return source_fail(source, comma.line,
+                       "the comma in %.*s may mark decimals or thousands; write a decimal point, and no "
+                       "thousands separator",
+                       SHOWN(comma));
+  return STATUS_OK;
+}
