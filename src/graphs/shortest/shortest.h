@@ -1,0 +1,28 @@
+// Exact shortest routes. In an undirected graph a cycle has at least three nodes; in a directed one, two.
+#pragma once
+
+#include "base/status.h"
+#include "graphs/graph.h"
+
+struct shortest_route {
+  int *nodes; // owned; a cycle repeats its first node at the end
+  int length; // the number of entries in `nodes`; 0 if no route was found
+  int64_t distance;
+  int64_t lower_bound; // equals `distance` once that is proven least
+  uint64_t expanded;
+};
+
+// Both return STATUS_OK, STATUS_NO_SOLUTION, or a limit with the best route and the bound so far. They word
+// no errors. The route is to be freed whatever the status.
+
+// Through every node: a Hamiltonian cycle if `from` equals `to`, else a Hamiltonian path.
+enum status shortest_hamiltonian(const struct graph *graph, int from, int to, struct shortest_route *route);
+
+// Through any nodes: a simple cycle if `from` equals `to`, else a simple path.
+enum status shortest_simple(const struct graph *graph, int from, int to, struct shortest_route *route);
+
+// shortest_hamiltonian without its branching: a good route and the Held-Karp bound. STATUS_OK does not say
+// that the route is the shortest, or even that there is one.
+enum status shortest_estimate(const struct graph *graph, int from, int to, struct shortest_route *route);
+
+void shortest_route_free(struct shortest_route *route);
