@@ -108,8 +108,12 @@ void record_route(json_t *record, const struct graph *graph, const int *route, i
     json_array_append_new(numbers, json_integer(graph_node_number(graph, route[i])));
   json_object_set_new(record, "route", numbers);
   if (!graph->names) return;
-  json_t *names = json_array();
-  for (int i = 0; i < length; i++) json_array_append_new(names, json_string(graph->names[route[i]]));
+  json_t *names = json_array(), *holder = json_object();
+  for (int i = 0; i < length; i++) {
+    record_text(holder, "name", graph->names[route[i]]);
+    json_array_append(names, json_object_get(holder, "name"));
+  }
+  json_decref(holder);
   json_object_set_new(record, "route_names", names);
 }
 

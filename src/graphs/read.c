@@ -7,16 +7,22 @@
 
 bool graph_follows(const struct text *text) { return text->next[strspn(text->next, " \t\r\n")]; }
 
-static enum graph_format recognise(const struct source *source) {
+static enum graph_format recognise(struct source *source) {
   if (looks_like_tsplib(source)) return FORMAT_TSPLIB;
-  return FORMAT_ROWS;
+  if (looks_like_dimacs(source)) return FORMAT_DIMACS;
+  return looks_like_named_matrix(source) ? FORMAT_MATRIX : FORMAT_ROWS;
 }
 
-static enum status read_lines(struct source *source, struct graph_reading *reading) {
+static enum status read_draft(struct source *source, int *format) {
+  if (!*format && looks_like_graph6(source->text->next)) *format = FORMAT_GRAPH6;
+  if (*format == FORMAT_GRAPH6) return read_graph6(source);
   TRY(source_cut_lines(source));
-  if (!reading->format) reading->format = recognise(source);
-  switch (reading->format) {
+  if (!*format) *format = recognise(source);
+  switch (*format) {
   case FORMAT_TSPLIB: return read_tsplib(source);
+  case FORMAT_DIMACS: return read_dimacs(source);
+  case FORMAT_EDGES: return read_edges(source);
+  case FORMAT_MATRIX: return read_matrix(source);
   default: return read_rows(source);
   }
 }
@@ -25,7 +31,7 @@ enum status graph_read(struct text *text, struct graph_reading *reading, struct 
                        struct error *error) {
   struct source source = {.text = text, .reading = *reading, .error = error};
   *graph = (struct graph){0};
-  enum status status = read_lines(&source, reading);
+  enum status status = read_draft(&source, &reading->format);
   if (!status) status = draft_finish(&source, graph);
   draft_free(&source.draft);
   memory_free(source.lines);

@@ -1,0 +1,137 @@
+// An edge list: two nodes a line, by number or by name, and maybe a distance. The nodes are those that occur.
+#include "base/memory.h"
+#include "base/progress.h"
+#include "graphs/formats/formats.h"
+#include "graphs/formats/sheet.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+struct edge_list {
+  struct source *source;
+  int first_line, width;
+  bool numbered;
+  struct name_index index; // of the nodes as they are spelt
+};
+
+// NetworkX ends an edge without data with {}.
+static int edge_fields(const struct source *source, int line, struct field fields[3]) {
+  int count = line_fields(source, line, fields, 3);
+  return count - (count == 3 && field_among(fields[2], "{}"));
+}
+
+static bool is_heading(const struct edge_list *list, int line) {
+  struct field fields[3];
+  int count = edge_fields(list->source, line, fields);
+  if (count < 2) return true;
+  if (list->numbered)
+    return field_is_word(fields[0]) || (field_is_word(fields[1]) && field_is_word(fields[count > 2 ? 2 : 1]));
+  if (count != list->width || (count == 3 && field_is_word(fields[2]))) return true;
+  return field_among(fields[0], "from|source|src|start|origin|tail|node1|node 1") &&
+         field_among(fields[1], "to|target|dst|end|destination|head|node2|node 2");
+}
+
+// The last line shows the form of the rest, since titles and headings stand above.
+static enum status find_edges(struct edge_list *list) {
+  struct source *source = list->source;
+  struct field fields[3];
+  int last = source->last_line;
+  while (last >= 1 && !(list->width = edge_fields(source, last, fields))) last--;
+  if (last < 1) return source_fail(source, 1, "no graph here: no edges");
+  if (list->width != 2 && list->width != 3)
+    return source_fail(source, last, "expected two nodes and at most a distance");
+  list->numbered = field_is_numeric(fields[0]) && field_is_numeric(fields[1]);
+  for (list->first_line = 1; list->first_line < last && is_heading(list, list->first_line);)
+    list->first_line++;
+  return STATUS_OK;
+}
+
+// "NODES EDGES", as contest inputs begin. Gives the nodes, or 0 if the first line is not that.
+static long long stated_nodes(const struct edge_list *list) {
+  struct field fields[3];
+  long long nodes, edges, end, following = 0;
+  if (edge_fields(list->source, list->first_line, fields) != 2 || !field_digits(fields[0], &nodes) ||
+      !field_digits(fields[1], &edges))
+    return 0;
+  for (int line = list->first_line + 1; line <= list->source->last_line; line++) {
+    if (!edge_fields(list->source, line, fields)) continue;
+    for (int i = 0; i < 2; i++)
+      if (!field_digits(fields[i], &end) || end > nodes) return 0;
+    following++;
+  }
+  return following == edges && (list->width == 3 || edges >= nodes) ? nodes : 0;
+}
+
+static enum status read_edge(struct edge_list *list, const struct field *fields, int count) {
+  struct source *source = list->source;
+  int ends[2], line = fields->line;
+  if (count != list->width || !fields[0].length || !fields[1].length)
+    return source_fail(source, line, "expected two nodes and %s, as on the last line",
+                       list->width == 3 ? "a distance" : "no more");
+  for (int i = 0; i < 2; i++)
+    if ((ends[i] = name_add(&list->index, fields[i])) < 0) return source_no_memory(source);
+  if (count == 2) return draft_arc(source, ends[0], ends[1], UNIT_DISTANCE, line);
+  return draft_arc_field(source, ends[0], ends[1], fields[2]);
+}
+
+static int by_value(const void *left, const void *right) { return *(const int *)left - *(const int *)right; }
+
+// Puts the nodes in the order of their numbers. `spelt` has the number for each spelling.
+static enum status renumber(struct edge_list *list, int *spelt) {
+  struct draft *draft = &list->source->draft;
+  int *numbers = draft->graph.numbers = memory_array(list->index.count, sizeof *numbers), nodes = 0;
+  if (!numbers) return source_no_memory(list->source);
+  for (size_t i = 0; i < list->index.count; i++) numbers[i] = spelt[i];
+  qsort(numbers, list->index.count, sizeof *numbers, by_value);
+  for (size_t i = 0; i < list->index.count; i++)
+    if (!nodes || numbers[i] != numbers[nodes - 1]) numbers[nodes++] = numbers[i];
+  TRY(draft_nodes(list->source, nodes, list->source->last_line));
+  draft->graph.first_number = numbers[0];
+  for (size_t i = 0; i < list->index.count; i++) spelt[i] = graph_numbered_node(&draft->graph, spelt[i]);
+  for (struct input_arc *arc = draft->arcs; arc < draft->arcs + draft->arc_count; arc++)
+    arc->from = spelt[arc->from], arc->to = spelt[arc->to];
+  return STATUS_OK;
+}
+
+// Numbers too long for an int, such as those of map data, serve as names.
+static enum status number_nodes(struct edge_list *list) {
+  int *spelt = memory_array(list->index.count, sizeof *spelt);
+  if (!spelt) return source_no_memory(list->source);
+  enum status status = STATUS_OK;
+  int64_t number = 0;
+  for (size_t i = 0; i < list->index.count && !status && number <= INT_MAX; i++) {
+    status = read_whole(list->source, list->index.names[i], "node", &number);
+    spelt[i] = (int)number;
+  }
+  if (!status)
+    status = number <= INT_MAX ? renumber(list, spelt) : draft_named_nodes(list->source, &list->index);
+  memory_free(spelt);
+  return status;
+}
+
+static enum status read_list(struct edge_list *list) {
+  struct source *source = list->source;
+  TRY(find_edges(list));
+  long long stated = stated_nodes(list);
+  if (stated)
+    notice("%s:%d: taking this line as the numbers of nodes and edges", source->text->name, list->first_line);
+  for (int line = list->first_line + (stated > 0); line <= source->last_line; line++) {
+    struct field fields[3];
+    int count = edge_fields(source, line, fields);
+    if (count) TRY(read_edge(list, fields, count));
+  }
+  TRY(list->numbered ? number_nodes(list) : draft_named_nodes(source, &list->index));
+  if (!stated || stated == source->draft.graph.nodes) return STATUS_OK;
+  return source_fail(source, list->first_line,
+                     "%lld nodes are stated, but the edges have %d; DIMACS can hold nodes without edges",
+                     stated, source->draft.graph.nodes);
+}
+
+enum status read_edges(struct source *source) {
+  struct edge_list list = {.source = source};
+  choose_separator(source);
+  source->draft.both_ways = !source->reading.directed;
+  enum status status = read_list(&list);
+  name_index_free(&list.index);
+  return status;
+}

@@ -1,0 +1,20 @@
+// Where things stand in a matrix: its rows, and what each of its columns holds.
+#pragma once
+
+#include "graphs/formats/sheet.h"
+
+enum { COLUMN_NAME = -1, COLUMN_PRICE = -2 };
+
+struct matrix_layout {
+  int header_line; // 0 if there is none
+  int *row_lines;  // for each node
+  int nodes;
+  int *columns; // for each, the node that it leads to, COLUMN_NAME or COLUMN_PRICE
+  int width;
+  struct name_index names; // empty if the nodes have none
+  bool names_cross;        // the first row's name heads a column
+};
+
+// The layout must be freed after a failure too.
+enum status matrix_layout_find(struct source *source, struct matrix_layout *layout);
+void matrix_layout_free(struct matrix_layout *layout);
