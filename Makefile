@@ -6,7 +6,7 @@ ALLOCATOR ?= $(if $(SANITIZE),libc,jemalloc)
 JOBS := $(shell nproc)
 MAKEFLAGS += --no-print-directory $(if $(filter 0,$(MAKELEVEL)),-j$(JOBS))
 
-WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wno-missing-field-initializers $(if $(WERROR),-Werror)
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wno-missing-field-initializers -Wno-unused-parameter $(if $(WERROR),-Werror)
 PREPROCESS := -Isrc -D_GNU_SOURCE -DVERSION='"$(VERSION)"' \
   $(if $(filter jemalloc,$(ALLOCATOR)),-DWITH_JEMALLOC) $(CPPFLAGS)
 COMPILE := -std=c17 -fopenmp $(WARNINGS) $(CFLAGS) \

@@ -123,7 +123,7 @@ size_t run_tasks(const struct task_list *list, task_runner *run, void *context) 
   atomic_size_t first_hit = NO_TASK;
 #pragma omp parallel for schedule(monotonic : dynamic) if (list->count > 1)
   for (size_t number = 0; number < list->count; number++) {
-    struct task_ticket ticket = {number, omp_get_thread_num(), &cutoff};
+    struct task_ticket ticket = {number, omp_get_thread_num(), &cutoff, context};
     if (task_cancelled(&ticket)) continue;
     enum task_result result = run(context, task_at(list, number), &ticket);
     if (result == TASK_HIT) lower_to(&first_hit, number);

@@ -47,6 +47,7 @@ struct task_ticket {
   size_t number;
   int thread;
   const atomic_size_t *cutoff;
+  void *run; // the context given to run_tasks
 };
 
 // True after a stop, or once the task's result cannot matter.

@@ -14,20 +14,31 @@ static size_t table_bytes(const struct table *table) {
   return (table->dense ? CEIL_DIV(table->capacity, 8) : table->capacity * table->words) * sizeof(uint64_t);
 }
 
+// Root splitting makes many small tables, for which the heap is far quicker than a fresh mapping.
+static bool is_mapped(const struct table *table) { return table_bytes(table) >= HUGE_PAGE; }
+
+static bool allocate(struct table *table) {
+  if (!table->dense && table->capacity > memory_limit() / sizeof(uint64_t) / table->words) return false;
+  table->slots = is_mapped(table) ? pages_alloc(table_bytes(table)) : memory_array(table_bytes(table), 1);
+  return table->slots;
+}
+
 bool table_create(struct table *table, size_t capacity, int words, int value_bits) {
   *table = (struct table){.capacity = capacity, .words = words, .value_bits = value_bits};
-  if (capacity <= memory_limit() / sizeof(uint64_t) / words) table->slots = pages_alloc(table_bytes(table));
-  return table->slots;
+  return allocate(table);
 }
 
 bool table_create_dense(struct table *table, size_t ranks) {
   *table = (struct table){.capacity = ranks, .words = 1, .value_bits = 8, .dense = true};
-  table->slots = pages_alloc(table_bytes(table));
-  return table->slots;
+  return allocate(table);
 }
 
 void table_destroy(struct table *table) {
-  pages_free((void *)table->slots, table_bytes(table));
+  if (is_mapped(table)) {
+    pages_free((void *)table->slots, table_bytes(table));
+  } else {
+    memory_free((void *)table->slots);
+  }
   table->slots = NULL;
 }
 
@@ -50,7 +61,7 @@ static uint64_t dense_value(uint64_t word, uint64_t rank) { return ~word >> rank
 bool table_find(const struct table *table, const uint64_t *key, uint64_t *value) {
   if (table->dense) return (*value = dense_value(table->slots[*key / 8], *key)) != 0xFF;
   size_t at = table_home(table, key, table->words);
-  for (size_t probes = 0; probes < table->capacity; probes++, at = (at + 1) % table->capacity) {
+  for (size_t probes = 0; probes < table->capacity; probes++, at = at + 1 == table->capacity ? 0 : at + 1) {
     uint64_t held[TABLE_MAX_WORDS];
     if (!table->slots[at * table->words]) return false;
     if (table_read_slot(table, at, held, value) && memcmp(held, key, table->words * sizeof *key) == 0)
@@ -108,42 +119,52 @@ ALWAYS_INLINE void move_slots(const struct table *from, size_t first, size_t end
   }
 }
 
-static void move_table(struct table *from, struct table *to) {
-  enum { SLICE = HUGE_PAGE / sizeof(uint64_t), MOVERS = 4 }; // each mover holds a slice beyond the budget
-  const int words = from->words;
-#pragma omp parallel for schedule(dynamic)                                                                   \
-    num_threads(MIN(omp_get_max_threads(), MOVERS)) if (from->capacity > SLICE)
-  for (size_t first = 0; first < from->capacity; first += SLICE) {
-    size_t end = MIN(first + SLICE, from->capacity);
-    if (!stop_requested()) {
-      if (words == 1) move_slots(from, first, end, 1, *to);
-      if (words == 2) move_slots(from, first, end, 2, *to);
-      if (words > 2) move_slots(from, first, end, words, *to);
+static void move_slice(const struct table *from, size_t first, size_t end, struct table to) {
+  if (from->words == 1) move_slots(from, first, end, 1, to);
+  if (from->words == 2) move_slots(from, first, end, 2, to);
+  if (from->words > 2) move_slots(from, first, end, from->words, to);
+}
+
+static bool grow_by_copying(struct table *table, struct table grown) {
+  if (!allocate(&grown)) return false;
+  move_slice(table, 0, table->capacity, grown);
+  table_destroy(table);
+  *table = grown;
+  return true;
+}
+
+// Unmaps each old slice once it is moved, so only the slices in hand are held twice.
+static bool grow_by_sweeping(struct table *table, struct table grown) {
+  enum { SLICE = HUGE_PAGE / sizeof(uint64_t) };
+  const size_t slot_bytes = table->words * sizeof(uint64_t), extra = table_bytes(&grown) - table_bytes(table);
+  size_t movers = omp_in_parallel() ? 1 : omp_get_max_threads();
+  while (movers && !memory_reserve(extra + movers * SLICE * slot_bytes)) movers /= 2;
+  if (!movers) return false;
+  grown.slots = pages_map(table_bytes(&grown));
+  if (grown.slots) {
+#pragma omp parallel for schedule(monotonic : dynamic) num_threads(movers)
+    for (size_t first = 0; first < table->capacity; first += SLICE) {
+      size_t end = MIN(first + SLICE, table->capacity);
+      if (!stop_requested()) move_slice(table, first, end, grown);
+      pages_unmap((void *)(table->slots + first * table->words), (end - first) * slot_bytes);
     }
-    pages_unmap((void *)(from->slots + first * words), (end - first) * words * sizeof(uint64_t));
+    *table = grown;
   }
+  memory_release(movers * SLICE * slot_bytes + (grown.slots ? 0 : extra));
+  return grown.slots;
 }
 
 enum status table_reserve(struct table *table, size_t keys) {
   if (table->dense || (double)keys <= USUAL_LOAD * (double)table->capacity) return STATUS_OK;
   size_t wanted = MAX(2 * table->capacity, table_slots_for(keys));
   // The caller's queues grow along with the table, so they keep a share of what is left.
-  size_t affordable = table->capacity + memory_available() / 3 * 2 / (table->words * sizeof(uint64_t));
+  size_t affordable = table->capacity + memory_available() / 2 / (table->words * sizeof(uint64_t));
   struct table grown = *table;
   grown.capacity = MIN(wanted, affordable);
   bool fits_as_is = (double)keys <= HIGHEST_LOAD * (double)table->capacity;
-  if (fits_as_is && grown.capacity < table->capacity + table->capacity / 4) return STATUS_OK;
-  if (!fits_as_is && (grown.capacity < table->capacity + table->capacity / 32 ||
-                      (double)keys > HIGHEST_LOAD * (double)grown.capacity))
-    return STATUS_MEMORY_LIMIT;
-  size_t extra_bytes = table_bytes(&grown) - table_bytes(table);
-  if (!memory_reserve(extra_bytes)) return fits_as_is ? STATUS_OK : STATUS_MEMORY_LIMIT;
-  grown.slots = pages_map(table_bytes(&grown));
-  if (!grown.slots) {
-    memory_release(extra_bytes);
-    return fits_as_is ? STATUS_OK : STATUS_MEMORY_LIMIT;
-  }
-  move_table(table, &grown);
-  *table = grown;
-  return stop_status();
+  bool worth_a_move = grown.capacity >= table->capacity + table->capacity / (fits_as_is ? 4 : 32) &&
+                      (double)keys <= HIGHEST_LOAD * (double)grown.capacity;
+  if (worth_a_move && (is_mapped(table) ? grow_by_sweeping(table, grown) : grow_by_copying(table, grown)))
+    return stop_status();
+  return fits_as_is ? STATUS_OK : STATUS_MEMORY_LIMIT;
 }

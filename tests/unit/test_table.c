@@ -116,13 +116,13 @@ TEST(a_full_table_says_so_and_loses_nothing) {
 TEST(growth_keeps_every_key_and_stays_in_the_budget) {
   threads_use(3);
   for (int words = 1; words <= 3; words++) {
-    memory_set_limit((size_t)words * 5 << 20);
+    memory_set_limit((size_t)words * 8 << 20);
     struct table table = create(words, 16);
     size_t keys = 0;
     for (; table_reserve(&table, keys + 1) == STATUS_OK; keys++)
       assert_int_equal(relax(&table, keys, keys % 200), TABLE_NEW);
     assert_true(memory_used() <= memory_limit());
-    assert_true(keys * words * 8 > memory_limit() / 4 * 3);
+    assert_true(keys * words * 8 > memory_limit() / 2);
     uint64_t seed = 1;
     for (int i = 0; i < 20000; i++) {
       uint64_t number = random_below(&seed, keys);

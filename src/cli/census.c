@@ -1,0 +1,65 @@
+#include "tiles/census.h"
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/stop.h"
+#include "cli/output.h"
+#include "cli/puzzle_io.h"
+
+#include <inttypes.h>
+
+static long long max_depth = BFS_MAX_DEPTH;
+
+static const struct option_spec OPTIONS[] = {
+    SIZE_OPTION,
+    GOAL_OPTION,
+    {"depth", "D", OPTION_INTEGER, &max_depth, "stop after this layer", 0, BFS_MAX_DEPTH},
+    {0},
+};
+
+static void print_record(enum status status, const struct puzzle *puzzle, const struct layers *layers, bool dense, double seconds) {
+  json_t *record = record_new(status, seconds, 0), *array = json_array();
+  uint64_t total = 0;
+  for (int depth = 0; depth < layers->count; total += layers->states[depth++])
+    json_array_append_new(array, json_integer((json_int_t)layers->states[depth]));
+  record_puzzle(record, puzzle, NULL);
+  json_object_set_new(record, "layers", array);
+  record_integer(record, "states", (int64_t)total);
+  if (status) record_integer(record, "lower_bound", MAX(layers->count - 1, 0));
+  record_text(record, "layout", dense ? "bitset" : "table");
+  record_print(record);
+}
+
+static void print_for_people(enum status status, const struct layers *layers, double seconds) {
+  uint64_t total = 0;
+  output_clear_progress();
+  puts("depth          states");
+  for (int depth = 0; depth < layers->count; total += layers->states[depth++])
+    printf("%5d %15" PRIu64 "\n", depth, layers->states[depth]);
+  printf("total %15" PRIu64 " in %.3f s, peak memory %s\n", total, seconds, size_text((double)memory_peak()).text);
+  if (status) printf("Stopped (%s). The layers above are complete.\n", status_name(status));
+}
+
+static int run(int count, char **operands) {
+  if (count) return usage_failure("census takes no file, but got %s", operands[0]);
+  struct puzzle puzzle;
+  struct error error;
+  enum status status = puzzle_from_options(&puzzle, &error);
+  if (status) return record_failure(status, &error);
+  stop_catch_signals();
+  stop_after(common.timeout);
+  struct layers layers;
+  bool dense;
+  const double started = clock_seconds();
+  status = census(&puzzle, (int)max_depth, &layers, &dense);
+  if (common.json) print_record(status, &puzzle, &layers, dense, clock_seconds() - started);
+  if (!common.json) print_for_people(status, &layers, clock_seconds() - started);
+  output_flush();
+  if (status == STATUS_MEMORY_LIMIT)
+    complain("out of memory at the cap of %s; give a smaller --depth, or raise --memory", size_text((double)memory_limit()).text);
+  return exit_code(status);
+}
+
+const struct command census_command = {
+    "census", "", "Count the states at each distance from the goal, by parallel breadth-first search.",
+    "  searchbench census --size 4x3\n  searchbench census --size 4x4 --depth 25 --json\n", OPTIONS, run};

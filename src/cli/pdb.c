@@ -1,0 +1,185 @@
+#include "base/clock.h"
+#include "base/memory.h"
+#include "base/stop.h"
+#include "cli/output.h"
+#include "cli/puzzle_io.h"
+#include "tiles/pdb/file.h"
+#include "tiles/pdb/views.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static const char *heuristic;
+static int builder;
+static bool force, all;
+
+static const struct option_spec OPTIONS[] = {
+    {"heuristic", "pdb:P", OPTION_TEXT, &heuristic, "pdb:6-6-3, pdb:7-8, pdb:6-6-6-6, pdb:blocks-N, or pdb:1,2,3/4,5,6"},
+    SIZE_OPTION,
+    GOAL_OPTION,
+    {"builder", "bitset|table", OPTION_CHOICE, &builder, "build: the fast one, or the general search; the files are equal"},
+    {"force", NULL, OPTION_FLAG, &force, "build: even if the tables are there"},
+    {"all", NULL, OPTION_FLAG, &all, "remove: every table in the cache"},
+    {0},
+};
+
+// Does its job on one table's file, and returns the exit code.
+typedef int file_action(const char *path);
+
+static enum status plan_tables(struct views *views, struct puzzle *puzzle, struct error *error) {
+  static const char *const OWN_SIZES[][2] = {{"pdb:6-6-3", "4"}, {"pdb:7-8", "4"}, {"pdb:6-6-6-6", "5"}};
+  if (!heuristic || strncmp(heuristic, "pdb:", 4) != 0)
+    return fail(error, STATUS_INVALID, "name the tables, such as --size 4x4 --heuristic pdb:6-6-3");
+  for (size_t i = 0; i < COUNT_OF(OWN_SIZES) && !puzzle_options.size; i++)
+    if (strcmp(heuristic, OWN_SIZES[i][0]) == 0) puzzle_options.size = OWN_SIZES[i][1];
+  enum status status = puzzle_from_options(puzzle, error);
+  return status ? status : views_plan(views, puzzle, heuristic + 4, error);
+}
+
+static bool is_stored(const struct pdb *table) { return __builtin_popcount(table->spec.home) > 1; }
+
+static int build(void) {
+  static struct views views;
+  struct puzzle puzzle;
+  struct error error = {""};
+  const double started = clock_seconds();
+  enum status status = plan_tables(&views, &puzzle, &error);
+  if (!status) status = views_obtain(&views, &(struct cache_policy){builder, force || builder == BUILDER_TABLE, .must_save = true}, &error);
+  if (status) return puzzle_failure(status, &error);
+  json_t *files = json_array(), *record = record_new(status, 0, clock_seconds() - started);
+  size_t bytes = 0;
+  output_clear_progress();
+  for (const struct pdb *table = views.tables; table < views.tables + views.table_count; table++) {
+    if (!is_stored(table)) continue;
+    bytes += sizeof(struct pdb_header) + layout_bytes(table->layout);
+    json_array_append_new(files, json_string(cache_path(&table->spec).text));
+    if (!common.json) puts(cache_path(&table->spec).text);
+  }
+  record_puzzle(record, &puzzle, NULL);
+  json_object_update_new(record, json_pack("{ss so sI}", "heuristic", heuristic, "files", files, "bytes", (json_int_t)bytes));
+  if (common.json) record_print(json_incref(record));
+  if (!common.json) printf("%s is ready: %s in %.2f s\n", heuristic, size_text((double)bytes).text, clock_seconds() - started);
+  json_decref(record);
+  views_release(&views);
+  return 0;
+}
+
+static int print_outcome(const char *path, enum status status, const char *message) {
+  output_clear_progress();
+  if (!common.json) return printf("%s: %s\n", path, message), exit_code(status);
+  json_t *record = record_new(status, 0, 0);
+  record_text(record, "file", path);
+  record_text(record, "message", message);
+  record_print(record);
+  return exit_code(status);
+}
+
+static enum status read_header(const char *path, struct pdb_header *header, struct error *error) {
+  int file = open(path, O_RDONLY | O_CLOEXEC);
+  if (file < 0) return fail(error, STATUS_INVALID, "%s", strerror(errno));
+  enum status status = pdb_read_header(file, header, error);
+  close(file);
+  return status;
+}
+
+static int describe(const char *path, bool with_picture) {
+  struct pdb_header header = {0};
+  struct error error;
+  if (read_header(path, &header, &error)) return print_outcome(path, STATUS_NO_SOLUTION, error.message);
+  const int tiles = __builtin_popcount(header.home);
+  if (common.json) {
+    json_t *record = record_new(STATUS_OK, 0, 0);
+    record_text(record, "file", path);
+    json_object_update_new(record, json_pack("{si si si si ss sI so}", "width", header.width, "height", header.height, "tiles", tiles,
+                                             "version", header.version, "encoding", header.encoding, "bytes", (json_int_t)(sizeof header + header.bytes),
+                                             "checksum", json_sprintf("%016llx", (unsigned long long)header.checksum)));
+    return record_print(record), 0;
+  }
+  printf("%s: %dx%d, %d tiles, %s, %s, format %u\n", path, header.width, header.height, tiles,
+         size_text((double)header.bytes).text, header.encoding, header.version);
+  for (int cell = 0; with_picture && cell < header.width * header.height; cell++)
+    printf("  %c%s", header.home >> cell & 1 ? '#' : header.blank_region >> cell & 1 ? 'x' : '.', (cell + 1) % header.width ? "" : "\n");
+  if (with_picture) puts("  # the pattern's homes, x where the blank may end; any turn or flip of this is served too");
+  return 0;
+}
+
+static int list_file(const char *path) { return describe(path, false), 0; }
+static int show_file(const char *path) { return describe(path, true); }
+
+static int verify_file(const char *path) {
+  struct error error = {""};
+  enum status status = cache_verify(path, &error);
+  if (status && status != STATUS_INVALID) return puzzle_failure(status, &error);
+  return print_outcome(path, status ? STATUS_NO_SOLUTION : STATUS_OK, status ? error.message : "every entry is right");
+}
+
+static int remove_file(const char *path) {
+  struct error error;
+  if (fnmatch("*.pdb", path, 0) != 0) return usage_failure("%s is not named like a table, so it stays", path);
+  if (unlink(path) == 0) return print_outcome(path, STATUS_OK, "removed");
+  if (errno == ENOENT) return print_outcome(path, STATUS_OK, "was not there");
+  return record_failure(fail(&error, STATUS_FAILED, "cannot remove %s: %s", path, strerror(errno)), &error);
+}
+
+static void apply(file_action *action, const char *path, int *worst) {
+  int code = stop_signal() ? exit_code(STATUS_INTERRUPTED) : action(path);
+  *worst = MAX(*worst, code);
+}
+
+static int is_table(const struct dirent *entry) { return fnmatch("*x*-*-*.pdb", entry->d_name, 0) == 0; }
+
+static int apply_to_cache(file_action *action) {
+  const struct path_text folder = cache_folder();
+  struct dirent **entries = NULL;
+  int worst = 0, count = scandir(folder.text, &entries, is_table, alphasort);
+  if (count <= 0) complain("there are no tables in %s", *folder.text ? folder.text : "any cache: HOME is not set");
+  for (int i = 0; i < count; i++) {
+    char path[sizeof folder + sizeof entries[i]->d_name];
+    snprintf(path, sizeof path, "%s/%s", folder.text, entries[i]->d_name);
+    apply(action, path, &worst);
+    free(entries[i]);
+  }
+  free(entries);
+  return worst;
+}
+
+// To the files named; else to the tables of --heuristic; else to the whole cache.
+static int apply_to_chosen(file_action *action, int count, char **files) {
+  static struct views views;
+  struct puzzle puzzle;
+  struct error error;
+  int worst = 0;
+  if (!count && !heuristic) return apply_to_cache(action);
+  enum status status = heuristic ? plan_tables(&views, &puzzle, &error) : STATUS_OK;
+  if (status) return record_failure(status, &error);
+  for (int i = 0; i < count; i++) apply(action, files[i], &worst);
+  for (const struct pdb *table = views.tables; table < views.tables + views.table_count; table++)
+    if (is_stored(table)) apply(action, cache_path(&table->spec).text, &worst);
+  return worst;
+}
+
+static int run(int count, char **operands) {
+  const char *verb = count ? operands[0] : "";
+  stop_catch_signals();
+  stop_after(common.timeout);
+  if (strcmp(verb, "build") == 0 && count == 1) return build();
+  if (strcmp(verb, "list") == 0) return apply_to_chosen(list_file, count - 1, operands + 1);
+  if (strcmp(verb, "info") == 0) return apply_to_chosen(show_file, count - 1, operands + 1);
+  if (strcmp(verb, "verify") == 0) return apply_to_chosen(verify_file, count - 1, operands + 1);
+  if (strcmp(verb, "remove") != 0) return usage_failure("pdb takes build, verify, info, list or remove; see searchbench pdb --help");
+  if (count == 1 && !heuristic && !all) return usage_failure("say which tables to remove: files, --heuristic, or --all");
+  cache_remove_leftovers();
+  return apply_to_chosen(remove_file, count - 1, operands + 1);
+}
+
+const struct command pdb_command = {
+    "pdb", "build|verify|info|list|remove [FILE...]",
+    "Build and manage pattern databases.\nThey live in $SEARCHBENCH_CACHE, else $XDG_CACHE_HOME/searchbench, else ~/.cache/searchbench.\n"
+    "Without files or --heuristic, verify, info and list take the whole cache.",
+    "  searchbench pdb build --size 4x4 --heuristic pdb:7-8\n  searchbench pdb list\n"
+    "  searchbench pdb verify --size 4x4 --heuristic pdb:7-8\n  searchbench pdb remove --all\n",
+    OPTIONS, run};

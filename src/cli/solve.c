@@ -1,0 +1,115 @@
+#include "base/memory.h"
+#include "base/progress.h"
+#include "base/stop.h"
+#include "cli/puzzle_io.h"
+#include "cli/solve_report.h"
+
+#include <limits.h>
+
+enum { KEPT_SOLVERS = 6 }; // so that a file that mixes sizes or goals does not reload its tables for each board
+
+static struct {
+  int algorithm, notation;
+  const char *heuristic;
+  double weight;
+  long long max_bound;
+  bool textbook;
+} given = {.max_bound = INT_MAX};
+
+static const struct option_spec OPTIONS[] = {
+    {"algo", ALGORITHM_CHOICES, OPTION_CHOICE, &given.algorithm, "the strategy; all but astar use every thread"},
+    {"heuristic", "H", OPTION_TEXT, &given.heuristic, "auto (the default), or one from searchbench heuristic list"},
+    BOARD_OPTIONS,
+    {"moves", NOTATION_CHOICES, OPTION_CHOICE, &given.notation, "how moves are written for people: lluu, R2D2, or 8 7 4 1"},
+    {"weight", "W", OPTION_NUMBER, &given.weight, "astar, hdastar: a fast answer within W times the optimum", 1, 100},
+    {"max-bound", "N", OPTION_INTEGER, &given.max_bound, "idastar, iddfs: stop after the iterations with bounds up to N", 0, INT_MAX - 1},
+    {"textbook", NULL, OPTION_FLAG, &given.textbook, "idastar: the plain serial search that published node counts come from"},
+    {0},
+};
+
+static enum status settle_options(struct solver_options *options, struct error *error) {
+  const enum algorithm algorithm = given.algorithm;
+  const bool best_first = algorithm == ALGO_ASTAR || algorithm == ALGO_HDASTAR || (algorithm == ALGO_AUTO && given.weight > 1);
+  const bool uninformed = algorithm == ALGO_BFS || algorithm == ALGO_IDDFS;
+  if (given.heuristic && strcmp(given.heuristic, "auto") == 0) given.heuristic = NULL;
+  if (given.weight > 1 && !best_first) return fail(error, STATUS_INVALID, "--weight is for --algo astar and hdastar");
+  if (given.textbook && (best_first || uninformed)) return fail(error, STATUS_INVALID, "--textbook is for --algo idastar");
+  if (given.max_bound != INT_MAX && (best_first || algorithm == ALGO_BFS))
+    return fail(error, STATUS_INVALID, "--max-bound is for --algo idastar and iddfs");
+  if (given.heuristic && heuristic_check_name(given.heuristic, error)) return STATUS_INVALID;
+  if (given.heuristic && uninformed && strcmp(given.heuristic, "zero") != 0)
+    notice("%s is uninformed, so it does not use --heuristic %s", algorithm_name(algorithm), given.heuristic);
+  *options = (struct solver_options){algorithm, given.heuristic, given.weight, given.textbook, common.timeout};
+  return STATUS_OK;
+}
+
+struct session {
+  struct solver_options options;
+  struct solver *solvers[KEPT_SOLVERS]; // the latest first
+  struct solve_result result;
+};
+
+static bool drop_solvers(struct session *session, int kept) {
+  bool any = session->solvers[kept];
+  for (int i = kept; i < KEPT_SOLVERS; i++) {
+    solver_destroy(session->solvers[i]);
+    session->solvers[i] = NULL;
+  }
+  return any;
+}
+
+static struct solver *solver_for(struct session *session, const struct puzzle *puzzle) {
+  struct solver **solvers = session->solvers;
+  int place = 0;
+  while (place < KEPT_SOLVERS && solvers[place] &&
+         (solvers[place]->puzzle.width != puzzle->width || !board_equal(&solvers[place]->puzzle.goal, &puzzle->goal)))
+    place++;
+  if (place == KEPT_SOLVERS) drop_solvers(session, --place);
+  struct solver *solver = solvers[place] ? solvers[place] : solver_create(puzzle, &session->options);
+  if (!solver) return NULL;
+  memmove(solvers + 1, solvers, place * sizeof(void *));
+  return solvers[0] = solver;
+}
+
+static int solve_entry(struct session *session, const struct board_entry *entry, size_t boards_after) {
+  struct puzzle puzzle;
+  struct error error = {""};
+  stop_after(common.timeout);
+  enum status status = puzzle_of_entry(entry, &puzzle, &error);
+  struct solver *solver = status ? NULL : solver_for(session, &puzzle);
+  if (!solver) return puzzle_failure(status ? status : STATUS_MEMORY_LIMIT, &error);
+  const struct solve_request request = {entry->board, (int)given.max_bound, boards_after};
+  do status = solver_solve(solver, &request, &session->result);
+  while (status == STATUS_MEMORY_LIMIT && drop_solvers(session, 1));
+  if (status == STATUS_INVALID || status == STATUS_FAILED) {
+    fail(&error, status, "%s:%ld: %.800s", entry->source, entry->line, session->result.error.message);
+    return record_failure(status, &error);
+  }
+  solve_report_print(&(struct solve_report){entry, solver, &session->result, status, given.notation});
+  return exit_code(status);
+}
+
+static int run(int count, char **files) {
+  static struct session session;
+  struct board_input input = {0};
+  struct error error;
+  enum status status = settle_options(&session.options, &error);
+  if (!status) status = board_input_read(&input, count, files, &error);
+  int worst = status ? record_failure(status, &error) : 0;
+  stop_catch_signals();
+  for (size_t i = 0; !status && i < input.list.count && !(i && stop_signal()); i++) {
+    if (i && !common.json) putchar('\n');
+    int code = solve_entry(&session, &input.list.entries[i], input.list.count - i - 1);
+    worst = MAX(worst, code);
+  }
+  drop_solvers(&session, 0);
+  board_input_free(&input);
+  return stop_signal() ? exit_code(STATUS_INTERRUPTED) : worst;
+}
+
+const struct command solve_command = {
+    "solve", "FILE...", "Find a shortest solution of each sliding-tile board.",
+    "  searchbench solve --board '1 2 3/x 8 6/4 5 7'\n"
+    "  searchbench solve boards.txt --goal first --heuristic pdb:7-8 --json\n"
+    "  searchbench solve board.txt --algo hdastar --heuristic manhattan --memory 4G\n",
+    OPTIONS, run};

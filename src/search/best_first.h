@@ -1,0 +1,47 @@
+// What A* and HDA* share: one queue, one table, and the step that expands a batch from them.
+//
+// There are no nodes. The queue holds bare items, and duplicates are settled when they are popped, a batch at
+// a time, so that their slots can be prefetched. A state that is popped again with a shorter path is expanded
+// again, which keeps the answer optimal under an inconsistent estimate. The priority is g + floor(weight * h).
+#pragma once
+
+#include "search/space.h"
+#include "table/queue.h"
+
+struct best_first {
+  const struct space *space;
+  double weight;
+  int weighted[QUEUE_ESTIMATES];
+  struct queue queue;
+  struct table table;
+  struct batch batch;
+  uint64_t *parents;
+  size_t settled;
+  struct counts counts;
+  // What the last step left:
+  bool found;
+  size_t child_count; // in batch.children, for the caller to queue or to send away
+  int child_depth;
+};
+
+bool best_first_create(struct best_first *search, const struct space *space, double weight);
+void best_first_destroy(struct best_first *search);
+
+bool best_first_push_start(struct best_first *search);
+
+// Pops a batch from `bucket`, the queue's first, and expands it unless it holds the goal.
+enum status best_first_step(struct best_first *search, int bucket);
+
+static inline int best_first_child_bucket(const struct best_first *search, size_t child) {
+  int estimate = search->batch.children.estimates[child];
+  return queue_bucket(search->child_depth + search->weighted[estimate], estimate);
+}
+
+// What it proves about the optimum that no open state has a priority below `f`.
+int best_first_lower_bound(const struct best_first *search, int f);
+
+// A* (Hart, Nilsson and Raphael 1968), on one thread. A weight above 1 gives a path within that factor.
+enum status astar(const struct space *space, double weight, struct search_report *report);
+
+// Hash-distributed A*, on all threads. The space's owner steps must be modulo threads_count().
+enum status hdastar(const struct space *space, double weight, struct search_report *report);

@@ -1,0 +1,29 @@
+// The second step in reading boards: a list of cells becomes a board, or the reason why it is none.
+#pragma once
+
+#include "tiles/formats/rows.h"
+
+struct cell_list {
+  int count;
+  int16_t values[MAX_CELLS];
+  uint32_t lines[MAX_CELLS];
+};
+
+struct fault {
+  uint32_t line;
+  char cause[160];
+};
+
+// Whether the row has `width` cells, if need be by taking an empty CSV cell for the blank.
+static inline bool row_has(const struct row *row, int width) {
+  return row->count == width || (row->count + 1 == width && row->gap != NO_GAP);
+}
+
+// Appends `width` cells of the row, from its cell `first`.
+void cells_append(struct cell_list *list, const struct row *row, int first, int width);
+
+// The blank is 0 or a mark; without either, it is the highest number. `fault` may be NULL.
+bool cells_to_board(const struct cell_list *list, struct board *board, struct fault *fault);
+
+// Words the fault, unless it is NULL, and returns false.
+PRINTF_LIKE(3) bool at_fault(struct fault *fault, uint32_t line, const char *format, ...);

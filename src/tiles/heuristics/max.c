@@ -1,0 +1,61 @@
+// The greatest of several estimates. The memo holds each part's estimate, followed by that part's own memo.
+#include "base/memory.h"
+#include "tiles/heuristics/define.h"
+
+#include <stdio.h>
+
+enum { MAX_PARTS = 8 };
+
+struct parts {
+  int count;
+  struct heuristic each[MAX_PARTS];
+};
+
+static enum status create(struct heuristic *heuristic, const char *argument, struct error *error) {
+  struct parts *parts = heuristic->state = memory_array(1, sizeof *parts);
+  if (!parts) return STATUS_MEMORY_LIMIT;
+  char list[MAX_HEURISTIC_NAME], *rest = list;
+  snprintf(list, sizeof list, "%s", argument);
+  for (const char *name; (name = strsep(&rest, "+"));) {
+    if (parts->count == MAX_PARTS) return fail(error, STATUS_INVALID, "max takes at most %d heuristics", MAX_PARTS);
+    struct heuristic *part = &parts->each[parts->count++];
+    enum status status = heuristic_create(part, heuristic->puzzle, name, error);
+    if (status) return status;
+    heuristic->memo_words += 1 + part->memo_words;
+    heuristic->admissible &= part->admissible;
+    heuristic->consistent &= part->consistent;
+  }
+  return STATUS_OK;
+}
+
+static void destroy(struct heuristic *heuristic) {
+  struct parts *parts = heuristic->state;
+  for (int i = 0; parts && i < parts->count; i++) heuristic_destroy(&parts->each[i]);
+  memory_free(parts);
+}
+
+static int evaluate(const struct heuristic *heuristic, const struct board *board, uint32_t *memo) {
+  const struct parts *parts = heuristic->state;
+  uint32_t greatest = 0;
+  for (int i = 0; i < parts->count; memo += 1 + parts->each[i++].memo_words) {
+    memo[0] = estimate_board(&parts->each[i], board, memo + 1);
+    greatest = MAX(greatest, memo[0]);
+  }
+  return (int)greatest;
+}
+
+static int update(const struct heuristic *heuristic, const struct board *board, struct tile_move move,
+                  int parent_estimate, uint32_t *memo) {
+  const struct parts *parts = heuristic->state;
+  uint32_t greatest = 0;
+  for (int i = 0; i < parts->count; memo += 1 + parts->each[i++].memo_words) {
+    memo[0] = estimate_child(&parts->each[i], board, move, (int)memo[0], memo + 1);
+    greatest = MAX(greatest, memo[0]);
+  }
+  return (int)greatest;
+}
+
+HEURISTIC(.name = "max", .argument = "A+B+...",
+          .description = "the greatest of several, such as max:linear-conflict+walking-distance",
+          .admissible = true, .consistent = true, .create = create, .destroy = destroy, .evaluate = evaluate,
+          .update = update);

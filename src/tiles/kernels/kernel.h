@@ -1,0 +1,85 @@
+// The batched IDA* kernels. A kernel keeps its depth-first stack as a structure of arrays, pops a batch of
+// nodes, makes their children a vector at a time, and packs those within the bound back on top. No branch
+// depends on a single node, and no path is kept.
+//
+// A node is a few 32-bit planes:
+//   cells  each tile's cell, five bits a tile and six tiles a word
+//   meta   the automaton's edge, the blank's cell, and the slack (bound less g less h) unless there are tables
+//   views  for each view of the tables: the patterns' bits as in pdb/views.h, and the slack in place of the sum
+#pragma once
+
+#include "search/deepening.h"
+#include "tiles/automaton.h"
+#include "tiles/heuristic.h"
+#include "tiles/pdb/views.h"
+
+enum {
+  TILES_PER_WORD = 6,
+  MAX_CELL_WORDS = 4,
+  META_BLANK_SHIFT = 7,
+  MAX_SLACK = (1 << META_BLANK_SHIFT) - 1,
+  MAX_SLOTS = 8, // tiles in a pattern
+  MAX_PLANES = MAX_CELL_WORDS + 1 + MAX_VIEWS,
+  KERNEL_BATCH = 256,
+  PLANE_PADDING = 48, // room for a vector past the end, and keeps the planes in different cache sets
+  STACK_NODES = 12 << 10,
+  CHILD_NODES = DIRECTIONS * KERNEL_BATCH,
+};
+
+// 32 values below 256, in the two forms that the instruction sets index fastest.
+struct small_table {
+  uint32_t words[32];
+  uint8_t bytes[32];
+};
+
+struct kernel_pattern {
+  struct small_table frame;
+  uint32_t shifts[MAX_SLOTS];
+  uint8_t words[MAX_SLOTS];
+  int first_slot; // a small pattern takes the last slots
+  const struct layout *layout;
+  const uint64_t *bits;
+};
+
+struct kernel_view {
+  struct small_table pattern_of; // by tile key
+  int count;
+  struct kernel_pattern patterns[MAX_CELLS];
+};
+
+// A tile's key is where its field lies: five times the field's place in its word, plus the word.
+struct kernel_plan {
+  enum kernel_kind kind;
+  int width, cell_words, slots, view_count;
+  uint32_t goal[MAX_CELL_WORDS];
+  struct small_table row_start, column; // by cell
+  struct small_table home, home_column; // by tile key
+  struct kernel_view views[MAX_VIEWS];
+};
+
+// One thread's arrays.
+struct kernel_memory {
+  uint32_t stack[MAX_PLANES][STACK_NODES + PLANE_PADDING];
+  uint32_t batch[MAX_PLANES + 1][CHILD_NODES + PLANE_PADDING]; // the last plane has the moved tiles' keys
+  uint32_t shifts[CHILD_NODES + PLANE_PADDING], entries[CHILD_NODES + PLANE_PADDING];
+  const uint32_t *addresses[CHILD_NODES + PLANE_PADDING];
+};
+
+// False if no kernel computes that heuristic.
+bool kernel_plan_create(struct kernel_plan *plan, const struct heuristic *heuristic);
+
+// Puts a root, with `budget` moves left, on the stack. False if its slack does not fit.
+bool kernel_push_root(const struct kernel_plan *plan, const struct heuristic *heuristic, const struct board *board,
+                      int budget, int estimate, uint32_t edge, const uint32_t *memo, struct kernel_memory *memory);
+
+// Searches below that root, which must not be the goal, until a goal is seen or the task is cancelled.
+typedef bool kernel_search(const struct kernel_plan *plan, const uint32_t *after, struct kernel_memory *memory,
+                           const struct task_ticket *ticket, struct counts *counts);
+
+kernel_search kernel_search_portable, kernel_search_avx2, kernel_search_avx512;
+
+// The one for the chosen code path.
+kernel_search *kernel_chosen(void);
+
+// AVX2 has no instruction to pack lanes. For each mask of eight, the numbers of its lanes.
+extern uint32_t kernel_packing_orders[256][8];

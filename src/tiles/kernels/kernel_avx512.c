@@ -1,0 +1,8 @@
+#include "tiles/kernels/lanes_avx512.h"
+
+#include "tiles/kernels/loop.h"
+
+bool kernel_search_avx512(const struct kernel_plan *plan, const uint32_t *after, struct kernel_memory *memory,
+                      const struct task_ticket *ticket, struct counts *counts) {
+  return search_in_lanes(plan, after, memory, ticket, counts);
+}

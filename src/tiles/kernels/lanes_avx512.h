@@ -1,0 +1,56 @@
+// Sixteen 32-bit lanes. lanes_portable.h says what each operation does.
+#pragma once
+
+#include "tiles/kernels/kernel.h"
+
+#include <immintrin.h>
+
+enum { LANES = 16 };
+
+typedef uint32_t lanes __attribute__((vector_size(64), aligned(4), may_alias));
+typedef __mmask16 lane_mask;
+
+#define RAW(vector) ((__m512i)(vector))
+
+ALWAYS_INLINE lanes lanes_all(uint32_t value) { return (lanes)_mm512_set1_epi32((int)value); }
+ALWAYS_INLINE lane_mask mask_first(int count) { return _bzhi_u32(0xFFFF, MIN(count, LANES)); }
+ALWAYS_INLINE bool mask_any(lane_mask mask) { return mask; }
+ALWAYS_INLINE int mask_count(lane_mask mask) { return __builtin_popcount(mask); }
+ALWAYS_INLINE lane_mask lanes_equal(lanes a, lanes b) { return _mm512_cmpeq_epi32_mask(RAW(a), RAW(b)); }
+ALWAYS_INLINE lane_mask lanes_greater(lanes a, lanes b) { return _mm512_cmpgt_epi32_mask(RAW(a), RAW(b)); }
+
+ALWAYS_INLINE lane_mask lanes_have(lanes a, uint32_t bit) {
+  return _mm512_test_epi32_mask(RAW(a), RAW(lanes_all(bit)));
+}
+
+ALWAYS_INLINE lanes lanes_select(lane_mask mask, lanes yes, lanes no) {
+  return (lanes)_mm512_mask_mov_epi32(RAW(no), mask, RAW(yes));
+}
+
+ALWAYS_INLINE lanes lanes_count_up(lanes counts, lane_mask mask) {
+  return (lanes)_mm512_mask_add_epi32(RAW(counts), mask, RAW(counts), RAW(lanes_all(1)));
+}
+
+ALWAYS_INLINE lanes lanes_bit(lanes index) { return (lanes)_mm512_sllv_epi32(RAW(lanes_all(1)), RAW(index)); }
+
+ALWAYS_INLINE lanes lanes_bit_index(lanes bit) { return ((lanes)_mm512_cvtepi32_ps(RAW(bit)) >> 23) - 127; }
+
+ALWAYS_INLINE lanes lanes_small_product(lanes a, lanes b) { return (lanes)_mm512_madd_epi16(RAW(a), RAW(b)); }
+
+ALWAYS_INLINE lanes lanes_pick(const uint32_t *eight, lanes index) {
+  return (lanes)_mm512_permutexvar_epi32(RAW(index), _mm512_castsi256_si512(_mm256_loadu_si256((const void *)eight)));
+}
+
+ALWAYS_INLINE lanes lanes_look_up(const struct small_table *table, lanes index) {
+  return (lanes)_mm512_permutex2var_epi32(_mm512_loadu_si512(table->words), RAW(index),
+                                          _mm512_loadu_si512(table->words + 16));
+}
+
+ALWAYS_INLINE lanes lanes_gather(const uint32_t *array, lanes index, lane_mask mask) {
+  return (lanes)_mm512_mask_i32gather_epi32(_mm512_setzero_si512(), mask, RAW(index), array, 4);
+}
+
+// Through a register: compressing straight to memory is very slow on some processors.
+ALWAYS_INLINE void lanes_pack(uint32_t *to, lane_mask mask, lanes values) {
+  _mm512_storeu_si512(to, _mm512_mask_compress_epi32(RAW(values), mask, RAW(values)));
+}

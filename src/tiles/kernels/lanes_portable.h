@@ -1,0 +1,40 @@
+// The operations that the kernel is written in, for one lane in plain C. The arithmetic operators work on
+// `lanes` too, and &, | and ~ on `lane_mask`.
+#pragma once
+
+#include "tiles/kernels/kernel.h"
+
+enum { LANES = 1 };
+
+typedef uint32_t lanes;
+typedef uint32_t lane_mask; // all ones or all zeros
+
+ALWAYS_INLINE lanes lanes_all(uint32_t value) { return value; }
+ALWAYS_INLINE lane_mask mask_first(int count) { return UINT32_MAX; } // count is at least 1
+ALWAYS_INLINE bool mask_any(lane_mask mask) { return mask; }
+ALWAYS_INLINE int mask_count(lane_mask mask) { return (int)(mask & 1); }
+ALWAYS_INLINE lane_mask lanes_equal(lanes a, lanes b) { return -(a == b); }
+ALWAYS_INLINE lane_mask lanes_greater(lanes a, lanes b) { return -((int32_t)a > (int32_t)b); }
+ALWAYS_INLINE lane_mask lanes_have(lanes a, uint32_t bit) { return -((a & bit) != 0); }
+ALWAYS_INLINE lanes lanes_select(lane_mask mask, lanes yes, lanes no) { return (yes & mask) | (no & ~mask); }
+ALWAYS_INLINE lanes lanes_count_up(lanes counts, lane_mask mask) { return counts - mask; }
+
+// 0 for an index out of range.
+ALWAYS_INLINE lanes lanes_bit(lanes index) { return (uint32_t)(index < 32) << index % 32; }
+
+// Of a word with one bit set, below bit 31. Anything for other words.
+ALWAYS_INLINE lanes lanes_bit_index(lanes bit) { return __builtin_ctz(bit | 1U << 31); }
+
+// Of factors below 2^15.
+ALWAYS_INLINE lanes lanes_small_product(lanes a, lanes b) { return a * b; }
+
+ALWAYS_INLINE lanes lanes_pick(const uint32_t *eight, lanes index) { return eight[index]; }
+
+// Uses the index's low five bits.
+ALWAYS_INLINE lanes lanes_look_up(const struct small_table *table, lanes index) { return table->bytes[index % 32]; }
+
+// 0 outside the mask.
+ALWAYS_INLINE lanes lanes_gather(const uint32_t *array, lanes index, lane_mask mask) { return array[index & mask] & mask; }
+
+// Stores the masked values side by side. May overwrite a whole vector's room.
+ALWAYS_INLINE void lanes_pack(uint32_t *to, lane_mask mask, lanes values) { *to = values; }

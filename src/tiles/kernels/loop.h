@@ -1,0 +1,28 @@
+// The kernel's main loop. Include a lanes_*.h first.
+#pragma once
+
+#include "tiles/kernels/slide.h"
+
+#include "tiles/kernels/probe.h"
+
+ALWAYS_INLINE bool expand_batch(struct kernel_run *run, int count, int words) {
+  if (run->plan->kind == KERNEL_TABLES) return expand_with_tables(run, count, words);
+  if (run->plan->kind == KERNEL_MANHATTAN) return expand_without_tables(run, count, words, KERNEL_MANHATTAN);
+  return expand_without_tables(run, count, words, KERNEL_ZERO);
+}
+
+ALWAYS_INLINE bool search_in_lanes(const struct kernel_plan *plan, const uint32_t *after, struct kernel_memory *memory,
+                                   const struct task_ticket *ticket, struct counts *counts) {
+  // Near the end of the stack, nodes are popped one at a time, which needs room for only one path's siblings.
+  enum { CROWDED = STACK_NODES - CHILD_NODES - DIRECTIONS * 256, BATCHES_A_HEARTBEAT = 1024 };
+  struct kernel_run run = {plan, after, memory, .top = 1};
+  bool found = false;
+  for (unsigned batches = 1; run.top && !found && !task_cancelled(ticket); batches++) {
+    int count = run.top > CROWDED ? 1 : MIN(run.top, KERNEL_BATCH);
+    run.generated = 0;
+    found = plan->cell_words == 3 ? expand_batch(&run, count, 3) : expand_batch(&run, count, 4);
+    counts_add(counts, (struct counts){count, run.generated});
+    if (batches % BATCHES_A_HEARTBEAT == 0) deepening_heartbeat(ticket, counts);
+  }
+  return found;
+}

@@ -1,0 +1,106 @@
+// Making children in lanes, and the kernels whose estimate needs no table. Include a lanes_*.h first.
+#pragma once
+
+#define LOAD(array) (*(const lanes *)(array))
+#define STORE(array, values) (*(lanes *)(array) = (values))
+#define UNROLLED _Pragma("GCC unroll 8")
+
+enum { FIELD_ONES = 0x02108421, FIELD_LOWS = 15 * FIELD_ONES, FIELD_TOPS = 16 * FIELD_ONES };
+
+struct parents {
+  lanes cells[MAX_CELL_WORDS];
+  lanes meta, after, blank;
+  lanes blank_in_fields;
+};
+
+struct slid {
+  lanes cells[MAX_CELL_WORDS];
+  lanes meta, tile_key;
+  lane_mask allowed, at_goal;
+};
+
+// `planes` is the first plane at the first parent, and the next plane is `stride` words on.
+ALWAYS_INLINE struct parents load_parents(const uint32_t *planes, size_t stride, int words, int count,
+                                          const uint32_t *after) {
+  struct parents parents = {.meta = LOAD(planes + words * stride)};
+  UNROLLED for (int word = 0; word < words; word++) parents.cells[word] = LOAD(planes + word * stride);
+  parents.after = lanes_gather(after, parents.meta >> AUTOMATON_EDGE_SHIFT, mask_first(count));
+  parents.blank = parents.meta >> META_BLANK_SHIFT & 31;
+  parents.blank_in_fields = parents.blank * FIELD_ONES;
+  return parents;
+}
+
+// Finds the field that holds the blank's next cell, and gives that tile the blank's.
+ALWAYS_INLINE struct slid slide(const struct kernel_plan *plan, const struct parents *parents, int words,
+                                int direction) {
+  const uint32_t step = direction == UP ? -plan->width : direction == DOWN ? plan->width : direction == LEFT ? -1 : 1;
+  const lanes target = parents->blank_in_fields + step * FIELD_ONES;
+  struct slid child = {.allowed = lanes_have(parents->after, 1U << direction)};
+  lanes marks = lanes_all(0), off_goal = lanes_all(0);
+  UNROLLED for (int word = 0; word < words; word++) {
+    lanes difference = parents->cells[word] ^ target;
+    lanes top = ~(((difference & FIELD_LOWS) + FIELD_LOWS) | difference) & FIELD_TOPS, one = top >> 4;
+    child.cells[word] = parents->cells[word] - one * step;
+    marks |= top >> (4 - word);
+    off_goal |= child.cells[word] ^ plan->goal[word];
+  }
+  child.tile_key = lanes_bit_index(marks);
+  child.at_goal = child.allowed & lanes_equal(off_goal, lanes_all(0));
+  const uint32_t kept = (1U << AUTOMATON_EDGE_SHIFT) - 1;
+  child.meta = ((parents->after & ~kept) | (parents->meta & kept)) +
+               (((uint32_t)direction << AUTOMATON_EDGE_SHIFT) + (step << META_BLANK_SHIFT));
+  return child;
+}
+
+// The tile comes nearer if its home is in the blank's row or column, or beyond.
+ALWAYS_INLINE lane_mask moved_farther(const struct kernel_plan *plan, const struct parents *parents, lanes tile_key,
+                                      int direction) {
+  const bool vertical = direction == UP || direction == DOWN;
+  lanes home = lanes_look_up(vertical ? &plan->home : &plan->home_column, tile_key);
+  lanes line = lanes_look_up(vertical ? &plan->row_start : &plan->column, parents->blank);
+  if (direction == UP || direction == LEFT) return lanes_greater(line, home);
+  return lanes_greater(home, vertical ? line + (uint32_t)(plan->width - 1) : line);
+}
+
+struct kernel_run {
+  const struct kernel_plan *plan;
+  const uint32_t *after;
+  struct kernel_memory *memory;
+  int top; // nodes on the stack
+  uint64_t generated;
+};
+
+// Replaces the top `count` nodes by their children. True if one is the goal.
+ALWAYS_INLINE bool expand_without_tables(struct kernel_run *run, int count, int words, enum kernel_kind kind) {
+  struct kernel_memory *restrict memory = run->memory;
+  const struct kernel_plan *restrict plan = run->plan;
+  size_t top = run->top - count, generated = 0;
+  for (int first = 0; first < count; first += LANES)
+    UNROLLED for (int plane = 0; plane <= words; plane++)
+      STORE(memory->batch[plane] + first, LOAD(memory->stack[plane] + top + first));
+  lane_mask at_goal = lanes_have(lanes_all(0), 1);
+  for (int first = 0; first < count; first += LANES) {
+    struct parents parents = load_parents(memory->batch[0] + first, COUNT_OF(memory->batch[0]), words, count - first, run->after);
+    const lane_mask has_slack = lanes_greater(parents.meta & MAX_SLACK, lanes_all(1));
+    UNROLLED for (int direction = 0; direction < DIRECTIONS; direction++) {
+      if (LANES == 1 && !mask_any(lanes_have(parents.after, 1U << direction))) continue;
+      struct slid child = slide(plan, &parents, words, direction);
+      lane_mask kept = child.allowed & has_slack;
+      if (kind == KERNEL_MANHATTAN) {
+        lane_mask farther = moved_farther(plan, &parents, child.tile_key, direction);
+        kept |= child.allowed & ~farther;
+        child.meta = lanes_select(farther, child.meta - 2, child.meta);
+      } else {
+        child.meta -= 1;
+      }
+      UNROLLED for (int word = 0; word < words; word++) lanes_pack(memory->stack[word] + top, kept, child.cells[word]);
+      lanes_pack(memory->stack[words] + top, kept, child.meta);
+      top += mask_count(kept);
+      generated += mask_count(child.allowed);
+      at_goal |= child.at_goal;
+    }
+  }
+  run->top = (int)top;
+  run->generated += generated;
+  return mask_any(at_goal);
+}

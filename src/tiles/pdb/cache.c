@@ -1,0 +1,185 @@
+#include "tiles/pdb/cache.h"
+
+#include "base/memory.h"
+#include "base/progress.h"
+#include "base/stop.h"
+#include "tiles/pdb/file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// Too long a path comes out empty, which no call accepts.
+static struct path_text joined(const char *first, const char *second) {
+  struct path_text path;
+  if (snprintf(path.text, sizeof path.text, "%s%s", first, second) >= PATH_MAX || !*first) path.text[0] = '\0';
+  return path;
+}
+
+struct path_text cache_folder(void) {
+  static const char *const CHOICES[][2] = {
+      {"SEARCHBENCH_CACHE", ""}, {"XDG_CACHE_HOME", "/searchbench"}, {"HOME", "/.cache/searchbench"}};
+  for (size_t i = 0; i < COUNT_OF(CHOICES); i++) {
+    const char *value = getenv(CHOICES[i][0]);
+    if (value && *value) return joined(value, CHOICES[i][1]);
+  }
+  return joined("", "");
+}
+
+struct path_text cache_path(const struct pdb_spec *spec) {
+  char name[64];
+  snprintf(name, sizeof name, "/%dx%d-%07x-%07x.pdb", spec->shape.width, spec->shape.height, spec->home,
+           spec->blank_region);
+  return joined(cache_folder().text, name);
+}
+
+bool cache_has(const struct pdb_spec *spec) { return access(cache_path(spec).text, R_OK) == 0; }
+
+// A failure shows when the file is opened.
+static void make_folders(struct path_text path) {
+  for (char *slash = path.text; *slash && (slash = strchr(slash + 1, '/'));) {
+    *slash = '\0';
+    mkdir(path.text, 0777);
+    *slash = '/';
+  }
+}
+
+// After waiting for a lock, the file may have been renamed or removed by its last holder.
+static bool still_named(int file, const char *path) {
+  struct stat opened, named;
+  return fstat(file, &opened) == 0 && stat(path, &named) == 0 && opened.st_ino == named.st_ino;
+}
+
+void cache_remove_leftovers(void) {
+  struct path_text prefix = joined(cache_folder().text, "/");
+  DIR *folder = opendir(prefix.text);
+  if (!folder) return;
+  for (const struct dirent *entry; (entry = readdir(folder));) {
+    if (fnmatch("*x*-*-*.pdb.tmp", entry->d_name, 0) != 0) continue;
+    struct path_text path = joined(prefix.text, entry->d_name);
+    int file = open(path.text, O_RDWR | O_CLOEXEC);
+    if (file < 0) continue;
+    if (flock(file, LOCK_EX | LOCK_NB) == 0 && still_named(file, path.text)) unlink(path.text);
+    close(file);
+  }
+  closedir(folder);
+}
+
+// Returns the file, locked, or -1 with errno set.
+static int claim(const char *temporary, const char *path) {
+  for (bool told = false; !stop_requested();) {
+    int file = open(temporary, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
+    if (file < 0) return -1;
+    int cause = flock(file, LOCK_EX | LOCK_NB) == 0 ? 0 : errno;
+    if (!cause && still_named(file, temporary)) return file;
+    close(file);
+    if (!cause) continue;
+    if (cause != EWOULDBLOCK) return errno = cause, -1;
+    if (!told) notice("waiting for another process to build %s", path);
+    told = true;
+    usleep(20000);
+  }
+  return errno = EINTR, -1;
+}
+
+// STATUS_NO_SOLUTION if there is no such file.
+static enum status load(const char *path, const struct pdb *pdb, struct error *error) {
+  int file = open(path, O_RDONLY | O_CLOEXEC);
+  if (file < 0) return STATUS_NO_SOLUTION;
+  enum status status = pdb_read(file, pdb, error);
+  close(file);
+  if (status == STATUS_INVALID) memset(pdb->bits, 0, layout_bytes(pdb->layout));
+  return status;
+}
+
+static bool needs_building(enum status loaded) { return loaded == STATUS_NO_SOLUTION || loaded == STATUS_INVALID; }
+
+static enum status build(const struct pdb *pdb, enum pdb_builder builder) {
+  struct layers layers;
+  return builder == BUILDER_TABLE ? pdb_search(pdb) : pdb_sweep(pdb, BFS_MAX_DEPTH, &layers);
+}
+
+static enum status not_saved(int cause, const struct cache_policy *policy, struct error *error) {
+  static bool warned;
+  if (stop_requested()) return stop_status();
+  struct path_text folder = cache_folder();
+  if (*folder.text) {
+    fail(error, STATUS_FAILED, "cannot save tables in %s: %s", folder.text, strerror(cause));
+  } else {
+    fail(error, STATUS_FAILED, "cannot save tables: neither SEARCHBENCH_CACHE nor HOME is set");
+  }
+  if (policy->must_save) return STATUS_FAILED;
+  if (!warned) notice("%s; keeping them in memory", error->message);
+  warned = true;
+  return STATUS_OK;
+}
+
+static enum status build_and_save(const struct pdb *pdb, const char *path, const struct cache_policy *policy,
+                                  struct error *error) {
+  struct path_text temporary = joined(path, ".tmp");
+  make_folders(temporary);
+  cache_remove_leftovers();
+  int file = claim(temporary.text, path);
+  if (file < 0) {
+    enum status status = not_saved(errno, policy, error);
+    return status ? status : build(pdb, policy->builder);
+  }
+  bool saved = false;
+  enum status status = policy->rebuild ? STATUS_NO_SOLUTION : load(path, pdb, error); // another may have built it
+  if (needs_building(status)) {
+    status = build(pdb, policy->builder);
+    saved = !status && ftruncate(file, 0) == 0 && pdb_write(file, pdb) && rename(temporary.text, path) == 0;
+    if (!status && !saved) status = not_saved(errno, policy, error);
+  }
+  if (!saved) unlink(temporary.text);
+  close(file);
+  return status;
+}
+
+enum status cache_obtain(struct pdb *pdb, const struct cache_policy *policy, struct error *error) {
+  pdb->bits = pages_alloc(layout_bytes(pdb->layout));
+  if (!pdb->bits) return STATUS_MEMORY_LIMIT;
+  struct layers layers;
+  if (pdb->layout->tiles == 1) return pdb_sweep(pdb, BFS_MAX_DEPTH, &layers); // quicker than any file
+  struct path_text path = cache_path(&pdb->spec);
+  enum status status = policy->rebuild ? STATUS_NO_SOLUTION : load(path.text, pdb, error);
+  if (status == STATUS_INVALID) notice("%s: %s; rebuilding it", path.text, error->message);
+  return needs_building(status) ? build_and_save(pdb, path.text, policy, error) : status;
+}
+
+static enum status compare_with_rebuilt(int file, const struct pdb_header *header, struct error *error) {
+  const struct pdb_spec spec = pdb_header_spec(header);
+  const int tiles = __builtin_popcount(spec.home);
+  if (layout_least_bytes(spec.shape.width * spec.shape.height, tiles) > (double)header->bytes)
+    return fail(error, STATUS_INVALID, "its header is corrupt");
+  struct layout *layout = layout_create(spec.shape, tiles);
+  if (!layout) return STATUS_MEMORY_LIMIT;
+  const size_t bytes = layout_bytes(layout);
+  struct pdb stored = {spec, layout, pages_alloc(bytes)}, rebuilt = {spec, layout, pages_alloc(bytes)};
+  enum status status = stored.bits && rebuilt.bits ? pdb_read(file, &stored, error) : STATUS_MEMORY_LIMIT;
+  if (!status) status = build(&rebuilt, BUILDER_BITSET);
+  if (!status && memcmp(stored.bits, rebuilt.bits, bytes) != 0)
+    status = fail(error, STATUS_INVALID, "its checksum holds, but its distances are wrong");
+  pages_free(stored.bits, bytes);
+  pages_free(rebuilt.bits, bytes);
+  layout_destroy(layout);
+  return status;
+}
+
+enum status cache_verify(const char *path, struct error *error) {
+  int file = open(path, O_RDONLY | O_CLOEXEC);
+  if (file < 0) return fail(error, STATUS_INVALID, "%s", strerror(errno));
+  struct pdb_header header;
+  enum status status = pdb_read_header(file, &header, error);
+  if (!status) status = compare_with_rebuilt(file, &header, error);
+  if (status == STATUS_MEMORY_LIMIT)
+    fail(error, status, "checking it needs %s; raise --memory", size_text(4.1 * (double)header.bytes).text);
+  close(file);
+  return status;
+}

@@ -1,0 +1,100 @@
+#include "tiles/pdb/file.h"
+
+#include "base/memory.h"
+#include "base/stop.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+_Static_assert(sizeof(struct pdb_header) == 64 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+               "the header and the bits are stored as they lie in memory");
+
+static const struct pdb_header TEMPLATE = {"SBPDB\r\n", PDB_FORMAT_VERSION, .encoding = "zero-aware-1bit"};
+
+enum { PIECE = 256 << 10 }; // still in the cache when it is hashed
+
+struct pdb_spec pdb_header_spec(const struct pdb_header *header) {
+  return (struct pdb_spec){{header->width, header->height}, header->home, header->blank_region};
+}
+
+static struct pdb_header header_for(const struct pdb *pdb) {
+  struct pdb_header header = TEMPLATE;
+  header.width = pdb->spec.shape.width;
+  header.height = pdb->spec.shape.height;
+  header.home = pdb->spec.home;
+  header.blank_region = pdb->spec.blank_region;
+  header.bytes = layout_bytes(pdb->layout);
+  return header;
+}
+
+// The checksum is a sum of hashes, of the header and of each piece, so that threads can share the work.
+static uint64_t hash_header(const struct pdb_header *header) {
+  return XXH3_64bits(header, offsetof(struct pdb_header, checksum));
+}
+
+static uint64_t hash_piece(const char *bytes, size_t offset, size_t size) {
+  return XXH3_64bits_withSeed(bytes + offset, size, offset);
+}
+
+static bool spec_makes_sense(struct pdb_spec spec) {
+  struct error unused;
+  if (shape_check(spec.shape.width, spec.shape.height, &unused) || spec.shape.width > spec.shape.height) return false;
+  return spec.home && spec.blank_region && !(spec.home & spec.blank_region) &&
+         !((spec.home | spec.blank_region) >> spec.shape.width * spec.shape.height) &&
+         __builtin_popcount(spec.home) <= MAX_PATTERN &&
+         spec.blank_region == region_around(spec.shape, spec.home, __builtin_ctz(spec.blank_region));
+}
+
+enum status pdb_read_header(int file, struct pdb_header *header, struct error *error) {
+  struct stat facts;
+  ssize_t got = pread(file, header, sizeof *header, 0);
+  if (got < 0 || fstat(file, &facts) != 0) return fail(error, STATUS_INVALID, "%s", strerror(errno));
+  if (got != sizeof *header) return fail(error, STATUS_INVALID, "it is cut short");
+  if (memcmp(header->magic, TEMPLATE.magic, sizeof header->magic) != 0)
+    return fail(error, STATUS_INVALID, "it is not a searchbench table");
+  if (header->version != TEMPLATE.version || memcmp(header->encoding, TEMPLATE.encoding, sizeof header->encoding) != 0)
+    return fail(error, STATUS_INVALID, "its format (version %u) or encoding is not known to this release",
+                header->version);
+  if (!spec_makes_sense(pdb_header_spec(header))) return fail(error, STATUS_INVALID, "its header is corrupt");
+  uint64_t held = facts.st_size - sizeof *header;
+  if (held != header->bytes) return fail(error, STATUS_INVALID, "it is %s", held < header->bytes ? "cut short" : "too long");
+  return STATUS_OK;
+}
+
+enum status pdb_read(int file, const struct pdb *pdb, struct error *error) {
+  struct pdb_header header, expected = header_for(pdb);
+  if (pdb_read_header(file, &header, error)) return STATUS_INVALID;
+  if (memcmp(&header, &expected, offsetof(struct pdb_header, checksum)) != 0)
+    return fail(error, STATUS_INVALID, "it is for another pattern or goal");
+  uint64_t checksum = hash_header(&header);
+#pragma omp parallel for schedule(dynamic, HUGE_PAGE / PIECE) reduction(+ : checksum) if (header.bytes > HUGE_PAGE)
+  for (size_t offset = 0; offset < header.bytes; offset += PIECE) {
+    size_t size = MIN(header.bytes - offset, PIECE);
+    if (!stop_requested() && pread(file, (char *)pdb->bits + offset, size, (off_t)(sizeof header + offset)) == (ssize_t)size)
+      checksum += hash_piece((char *)pdb->bits, offset, size);
+  }
+  if (stop_requested()) return stop_status();
+  return checksum == header.checksum ? STATUS_OK : fail(error, STATUS_INVALID, "it is corrupt: the checksum differs");
+}
+
+static bool write_at(int file, const char *bytes, size_t size, size_t offset) {
+  for (size_t done = 0; done < size;) {
+    ssize_t written = pwrite(file, bytes + done, size - done, (off_t)(offset + done));
+    if (written < 0) return false;
+    done += written;
+  }
+  return true;
+}
+
+bool pdb_write(int file, const struct pdb *pdb) {
+  struct pdb_header header = header_for(pdb);
+  header.checksum = hash_header(&header);
+  for (size_t offset = 0; offset < header.bytes; offset += PIECE) {
+    size_t size = MIN(header.bytes - offset, PIECE);
+    if (stop_requested()) return errno = EINTR, false;
+    header.checksum += hash_piece((char *)pdb->bits, offset, size);
+    if (!write_at(file, (char *)pdb->bits + offset, size, sizeof header + offset)) return false;
+  }
+  return write_at(file, (char *)&header, sizeof header, 0);
+}

@@ -1,0 +1,102 @@
+#include "tiles/pdb/layout.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+
+static uint32_t first_column(struct shape shape) {
+  uint32_t cells = 0;
+  for (int row = 0; row < shape.height; row++) cells |= 1U << row * shape.width;
+  return cells;
+}
+
+static uint32_t flood(uint32_t region, uint32_t open, int width, uint32_t left_edge) {
+  for (uint32_t before = 0; region != before;) {
+    before = region;
+    region |= open & ((region << 1 & ~left_edge) | (region & ~left_edge) >> 1 | region << width | region >> width);
+  }
+  return region;
+}
+
+uint32_t region_around(struct shape shape, uint32_t set, int cell) {
+  return flood(1U << cell, ~set & ((1U << shape.width * shape.height) - 1), shape.width, first_column(shape));
+}
+
+int layout_moves(const struct layout *layout, uint32_t set, uint32_t region, struct pattern_move *moves) {
+  const int steps[DIRECTIONS] = {-layout->width, -1, 1, layout->width};
+  const uint32_t movable[DIRECTIONS] = {region << layout->width, region << 1 & layout->not_first_column,
+                                        (region & layout->not_first_column) >> 1, region >> layout->width};
+  int count = 0;
+  for (int direction = 0; direction < DIRECTIONS; direction++)
+    for (uint32_t tiles = movable[direction] & set; tiles; tiles &= tiles - 1) {
+      int from = __builtin_ctz(tiles);
+      moves[count++] = (struct pattern_move){from, from + steps[direction]};
+    }
+  return count;
+}
+
+static uint32_t binomial(int n, int k) {
+  uint64_t ways = k >= 0 && k <= n;
+  for (int i = 0; ways && i < k; i++) ways = ways * (n - i) / (i + 1);
+  return (uint32_t)ways;
+}
+
+double layout_least_bytes(int cells, int tiles) { return binomial(cells, tiles) * tgamma(tiles + 1) / 8; }
+
+// The combinatorial number system: the i-th cell c of a set, counted from 1, adds binomial(c, i).
+static void fill_ranks(struct layout *layout, int cells) {
+  for (uint32_t low = 1; low < 1U << MIN(cells, LOW_CELLS); low++) {
+    int top = 31 - __builtin_clz(low);
+    layout->low_ranks[low] = layout->low_ranks[low ^ 1U << top] + binomial(top, __builtin_popcount(low));
+  }
+  for (uint32_t high = 1; high <= layout->all_cells >> LOW_CELLS; high++)
+    layout->high_ranks[high] = layout->high_ranks[high & (high - 1)] +
+                               binomial(LOW_CELLS + __builtin_ctz(high), layout->tiles + 1 - __builtin_popcount(high));
+}
+
+// Regions are numbered by their first cells.
+static void fill_record(struct layout *layout, uint32_t set, uint32_t odd_cells, struct set_record *record) {
+  record->words[3] = layout->cohort_count << 5 | (uint32_t)__builtin_parity(set & odd_cells) << 4;
+  uint32_t open = layout->all_cells & ~set;
+  for (uint32_t number = 0; open; number++, layout->cohort_count++) {
+    uint32_t region = flood(open & -open, open, layout->width, ~layout->not_first_column);
+    open &= ~region;
+    for (; number && region; region &= region - 1)
+      record->words[__builtin_ctz(region) / 8] |= number << __builtin_ctz(region) % 8 * 4;
+  }
+}
+
+static uint32_t next_set(uint32_t set) {
+  uint32_t carried = set + (set & -set);
+  return carried | (set ^ carried) >> (__builtin_ctz(set) + 2);
+}
+
+struct layout *layout_create(struct shape shape, int tiles) {
+  const int cells = shape.width * shape.height;
+  struct layout *layout = memory_array(1, sizeof *layout);
+  if (!layout) return NULL;
+  layout->width = shape.width;
+  layout->height = shape.height;
+  layout->tiles = tiles;
+  layout->all_cells = (1U << cells) - 1;
+  layout->not_first_column = layout->all_cells & ~first_column(shape);
+  layout->set_count = binomial(cells, tiles);
+  layout->orders = (size_t)llround(tgamma(tiles + 1));
+  layout->cohort_words = CEIL_DIV(layout->orders, 64);
+  layout->sets = memory_array(layout->set_count, sizeof *layout->sets);
+  layout->records = memory_array(layout->set_count, sizeof *layout->records);
+  if (!layout->sets || !layout->records) return layout_destroy(layout), NULL;
+  fill_ranks(layout, cells);
+  uint32_t odd_cells = 0;
+  for (int cell = 0; cell < cells; cell++) odd_cells |= (cell / shape.width + cell % shape.width) % 2U << cell;
+  for (uint32_t rank = 0, set = (1U << tiles) - 1; rank < layout->set_count; rank++, set = next_set(set))
+    fill_record(layout, layout->sets[rank] = set, odd_cells, &layout->records[rank]);
+  return layout;
+}
+
+void layout_destroy(struct layout *layout) {
+  if (!layout) return;
+  memory_free(layout->sets);
+  memory_free(layout->records);
+  memory_free(layout);
+}

@@ -1,0 +1,63 @@
+// How the states of a pattern are numbered. A state is the set of cells that the pattern's tiles occupy, the
+// region of the other cells that holds the blank, and the order of the tiles over the set. A set with a region
+// is a cohort, and each cohort has a bit for each order.
+#pragma once
+
+#include "tiles/puzzle.h"
+
+#include <stddef.h>
+
+enum { MAX_PATTERN = 12, LOW_CELLS = 13 };
+
+// A nibble for each cell, with the number of its region; then the set's parity, then its first cohort.
+struct set_record {
+  uint32_t words[4];
+};
+
+struct layout {
+  int width, height, tiles;
+  uint32_t all_cells, not_first_column;
+  uint32_t set_count, cohort_count;
+  size_t orders;       // tiles!
+  size_t cohort_words; // orders, in whole 64-bit words
+  uint32_t *sets;      // in rising order
+  struct set_record *records;
+  // A set's place in `sets` is the sum of an entry for its low cells and one for the rest.
+  uint32_t low_ranks[1 << LOW_CELLS], high_ranks[1 << (MAX_CELLS - LOW_CELLS)];
+};
+
+// NULL when the memory is not there.
+struct layout *layout_create(struct shape shape, int tiles);
+void layout_destroy(struct layout *layout);
+
+// The bytes of one bit for each state, counting one region for each set. For sizes that cannot be built.
+double layout_least_bytes(int cells, int tiles);
+
+static inline size_t layout_bytes(const struct layout *layout) {
+  return layout->cohort_count * layout->cohort_words * sizeof(uint64_t);
+}
+
+static inline const struct set_record *layout_record(const struct layout *layout, uint32_t set) {
+  return &layout->records[layout->low_ranks[set % (1 << LOW_CELLS)] + layout->high_ranks[set >> LOW_CELLS]];
+}
+
+static inline uint32_t record_first_cohort(const struct set_record *record) { return record->words[3] >> 5; }
+
+static inline uint32_t record_cohort(const struct set_record *record, unsigned blank) {
+  return record_first_cohort(record) + (record->words[blank / 8] >> blank % 8 * 4 & 15);
+}
+
+// Of the sum of the set's rows and columns. Every move of a pattern's tile changes it.
+static inline unsigned record_parity(const struct set_record *record) { return record->words[3] >> 4 & 1; }
+
+// The cells outside `set` that the blank can reach from `cell`.
+uint32_t region_around(struct shape shape, uint32_t set, int cell);
+
+enum { MAX_PATTERN_MOVES = 40 }; // the edges of a 5x5 board
+
+struct pattern_move {
+  uint8_t from, to;
+};
+
+// The moves of a tile of `set` into `region`. Returns their number.
+int layout_moves(const struct layout *layout, uint32_t set, uint32_t region, struct pattern_move *moves);

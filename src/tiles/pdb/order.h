@@ -1,0 +1,54 @@
+// The order of a pattern's tiles over their cells, numbered lexicographically, and what a move does to it.
+//
+// A sideways move keeps the order. A vertical one takes one tile past a few others, which changes only those
+// tiles' digits in the factorial number system. So it is a fixed shuffle of a cohort's bits.
+#pragma once
+
+#include "tiles/pdb/layout.h"
+
+// A cohort is worked on in rows: all its bits, or 8! of them if it has more.
+enum { ROW_TILES = 8, MAX_ROW_WORDS = 40320 / 64 };
+
+extern const uint32_t FACTORIALS[MAX_PATTERN + 1];
+
+// The number of the order in which tile i is on cells[i].
+static inline uint32_t order_of(const uint8_t *cells, int tiles) {
+  uint32_t order = 0;
+  for (int tile = 1; tile < tiles; tile++) {
+    int lesser_later = 0, greater_later = 0;
+    for (int other = 0; other < tile; other++) lesser_later += cells[other] > cells[tile];
+    for (int other = tile + 1; other < tiles; other++) greater_later += cells[other] > cells[tile];
+    order += lesser_later * FACTORIALS[lesser_later + greater_later];
+  }
+  return order;
+}
+
+// The reverse: the tile in each place.
+void order_tiles(uint32_t order, int tiles, uint8_t *tile_at);
+
+struct shuffle {
+  // Where the move stays within a row: each bit's target. The pattern repeats every `period_words`.
+  uint16_t *targets;
+  size_t period_words;
+  // Otherwise blocks of whole bytes move: each block's source. The pattern repeats every `blocks`.
+  uint32_t *sources;
+  size_t blocks, block_bytes;
+};
+
+struct shuffles {
+  size_t row_words;
+  struct shuffle by_places[MAX_PATTERN][MAX_PATTERN]; // the moved tile's place before and after
+};
+
+// The layout's width must be at most 5, which keeps blocks to whole bytes.
+bool shuffles_create(struct shuffles *shuffles, const struct layout *layout);
+void shuffles_destroy(struct shuffles *shuffles);
+
+// ORs into `target` row number `row` of what the move makes of a cohort's bits.
+void shuffle_row(const struct shuffles *shuffles, int from_place, int to_place, const uint64_t *cohort, size_t row,
+                 uint64_t *target);
+
+// Whether that reads any row but the one of the same number.
+static inline bool shuffle_crosses_rows(const struct shuffles *shuffles, int from_place, int to_place) {
+  return shuffles->by_places[from_place][to_place].sources;
+}

@@ -1,0 +1,99 @@
+#include "tiles/pdb/partition.h"
+
+#include "tiles/pdb/symmetry.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+// A letter for each cell's pattern, for a blank whose home is the first cell. That cell's letter serves goals
+// that have a tile there.
+static const struct named_partition {
+  const char *name;
+  int side;
+  const char *patterns;
+} NAMED[] = {
+    {"6-6-3", 4, "ccccaabbaabbaabb"},
+    {"7-8", 4, "aaaaaaaabbbbbbbb"},
+    {"6-6-6-6", 5, "aaabbaaabbccabbccdddccddd"},
+};
+
+static void add_pattern(struct partition *partition, uint32_t home) {
+  if (home) partition->homes[partition->count++] = home;
+}
+
+// The flips that take the first cell to the corner nearest to the blank's home.
+static int towards_blank(const struct puzzle *puzzle) {
+  return (2 * puzzle->column[puzzle->goal.blank] >= puzzle->width ? FLIP_COLUMNS : 0) |
+         (2 * puzzle->row[puzzle->goal.blank] >= puzzle->height ? FLIP_ROWS : 0);
+}
+
+static void lay_named(struct partition *partition, const struct puzzle *puzzle, const char *patterns) {
+  const struct shape shape = {puzzle->width, puzzle->height};
+  for (char letter = 'a'; strchr(patterns, letter); letter++) {
+    uint32_t home = 0;
+    for (int cell = 0; cell < puzzle->cells; cell++) home |= (uint32_t)(patterns[cell] == letter) << cell;
+    add_pattern(partition, set_under(shape, towards_blank(puzzle), home) & ~(1U << puzzle->goal.blank));
+  }
+}
+
+// Walks from the corner farthest from the blank, in bands that are two or three cells across, and cuts the
+// walk into runs. Tiles that lie together get in each other's way most, which is what a table can see.
+static void lay_blocks(struct partition *partition, const struct puzzle *puzzle, int size) {
+  const struct shape shape = {puzzle->width, puzzle->height};
+  const bool tall = shape.width <= shape.height;
+  const int across = MIN(shape.width, shape.height), along = MAX(shape.width, shape.height);
+  uint32_t home = 0;
+  for (int first = 0, band = 0, breadth; first < across; first += breadth, band++) {
+    breadth = across - first == 3 ? 3 : 2;
+    for (int step = 0; step < along * breadth; step++) {
+      int line = band % 2 ? along - 1 - step / breadth : step / breadth, offset = first + step % breadth;
+      int cell = cell_under(shape, towards_blank(puzzle) ^ (FLIP_COLUMNS | FLIP_ROWS),
+                            tall ? line * shape.width + offset : offset * shape.width + line);
+      if (cell != puzzle->goal.blank) home |= 1U << cell;
+      if (__builtin_popcount(home) < size) continue;
+      add_pattern(partition, home);
+      home = 0;
+    }
+  }
+  add_pattern(partition, home);
+}
+
+static enum status parse_lists(struct partition *partition, const struct puzzle *puzzle, const char *text,
+                               struct error *error) {
+  uint32_t home = 0, taken = 1U << puzzle->goal.blank;
+  for (const char *next = text;;) {
+    char *end;
+    next += strspn(next, " ");
+    long tile = strtol(next, &end, 10);
+    end += strspn(end, " ");
+    if (!isdigit((unsigned char)*next) || !strchr(",/", *end))
+      return fail(error, STATUS_INVALID, "pdb:%s is not a partition; write one as pdb:1,2,3,4/5,6,7,8", text);
+    if (tile < 1 || tile >= puzzle->cells)
+      return fail(error, STATUS_INVALID, "pdb:%s: a %dx%d board has the tiles 1 to %d, not %ld", text,
+                  puzzle->width, puzzle->height, puzzle->cells - 1, tile);
+    if (taken >> puzzle->home[tile] & 1) return fail(error, STATUS_INVALID, "pdb:%s has tile %ld twice", text, tile);
+    home |= 1U << puzzle->home[tile];
+    taken |= home;
+    if (*end != ',') add_pattern(partition, home), home = 0;
+    if (!*end) break;
+    next = end + 1;
+  }
+  for (int cell = 0; cell < puzzle->cells; cell++) add_pattern(partition, 1U << cell & ~taken);
+  return STATUS_OK;
+}
+
+enum status partition_parse(struct partition *partition, const struct puzzle *puzzle, const char *text,
+                            struct error *error) {
+  partition->count = 0;
+  for (const struct named_partition *named = NAMED; named < NAMED + COUNT_OF(NAMED); named++) {
+    if (strcmp(text, named->name) != 0) continue;
+    if (puzzle->width != named->side || puzzle->height != named->side)
+      return fail(error, STATUS_INVALID, "pdb:%s is for %dx%d boards, not %dx%d; pdb:blocks-6 fits any", text,
+                  named->side, named->side, puzzle->width, puzzle->height);
+    return lay_named(partition, puzzle, named->patterns), STATUS_OK;
+  }
+  char *end;
+  long size = strncmp(text, "blocks-", 7) == 0 ? strtol(text + 7, &end, 10) : 0;
+  if (size < 1 || size >= MAX_CELLS || *end) return parse_lists(partition, puzzle, text, error);
+  return lay_blocks(partition, puzzle, (int)size), STATUS_OK;
+}

@@ -1,0 +1,43 @@
+// A pattern database: for each state of a pattern, the fewest moves of its own tiles that bring them home.
+//
+// It is zero-aware (it knows the blank's region) and has one bit an entry, after Clausecker and Reinefeld
+// (2019). Knowing the region makes the distance change by exactly 1 with each move of a pattern's tile. Count
+// from the goal set's parity instead of from 0, and the low bit of the count is the set's parity; the table
+// holds the next bit. The two tell whether a move led nearer or farther.
+#pragma once
+
+#include "search/bfs.h"
+#include "tiles/pdb/layout.h"
+
+// What a table is for. It knows cells, not tile numbers: the goal is the tiles in rising order on `home`.
+struct pdb_spec {
+  struct shape shape; // no wider than high
+  uint32_t home, blank_region;
+};
+
+struct pdb {
+  struct pdb_spec spec;
+  const struct layout *layout;
+  uint64_t *bits; // layout_bytes, from pages_alloc
+};
+
+enum pdb_builder { BUILDER_BITSET, BUILDER_TABLE };
+
+static inline unsigned pdb_bit(const struct pdb *pdb, uint32_t cohort, uint32_t order) {
+  return pdb->bits[cohort * pdb->layout->cohort_words + order / 64] >> order % 64 & 1;
+}
+
+static inline unsigned pdb_bit_for(unsigned distance, unsigned goal_parity) {
+  return (distance + goal_parity) >> 1 & 1;
+}
+
+static inline unsigned pdb_moved_farther(unsigned parent_bit, unsigned child_bit, unsigned child_parity) {
+  return parent_bit ^ child_bit ^ child_parity;
+}
+
+// Breadth-first search over whole bitsets, to `max_depth` (at most BFS_MAX_DEPTH) or the last state. Fills
+// pdb->bits, which must be zero, unless that is NULL. Takes twice layout_bytes of its own.
+enum status pdb_sweep(const struct pdb *pdb, int max_depth, struct layers *layers);
+
+// The same bits from the general breadth-first search on the lock-free table. Far slower, and independent.
+enum status pdb_search(const struct pdb *pdb);

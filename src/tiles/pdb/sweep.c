@@ -1,0 +1,127 @@
+// Builds a table with bitsets. Each level pulls into every row the shuffled frontiers of the cohorts one move
+// away, so a row has one writer and needs no atomics. Neighbouring cohorts differ in parity, so one array holds
+// both the frontier that is read and the one that is written.
+#include "tiles/pdb/pdb.h"
+
+#include "base/memory.h"
+#include "base/progress.h"
+#include "base/stop.h"
+#include "tiles/pdb/order.h"
+
+struct sweep {
+  const struct layout *layout;
+  struct shuffles shuffles;
+  size_t rows; // in a cohort
+  uint64_t *visited, *frontier;
+  uint64_t *marks;      // the table, on the levels whose bit is 1
+  uint16_t *unvisited;  // by row
+  uint8_t *in_frontier; // by row: whether its frontier has any bit
+};
+
+static uint64_t count_bits(uint64_t word) { // without popcnt, in a form that the compiler vectorises
+  word -= word >> 1 & 0x5555555555555555U;
+  word = (word & 0x3333333333333333U) + (word >> 2 & 0x3333333333333333U);
+  word = (word + (word >> 4)) & 0x0F0F0F0F0F0F0F0FU;
+  word += word >> 8;
+  word += word >> 16;
+  return (word + (word >> 32)) & 0x7F;
+}
+
+static int place_in(uint32_t set, int cell) { return (int)count_bits(set & ((1U << cell) - 1)); }
+
+// Keeps what is new among the states reached, and returns their number.
+static uint64_t settle_row(const struct sweep *sweep, size_t row, const uint64_t *restrict reached) {
+  const size_t words = sweep->shuffles.row_words;
+  uint64_t *restrict visited = sweep->visited + row * words, *restrict frontier = sweep->frontier + row * words;
+  uint64_t found = 0;
+  for (size_t word = 0; word < words; word++) {
+    frontier[word] = reached[word] & ~visited[word];
+    visited[word] |= reached[word];
+    found += count_bits(frontier[word]);
+  }
+  for (size_t word = 0; sweep->marks && word < words; word++) sweep->marks[row * words + word] |= frontier[word];
+  sweep->unvisited[row] -= found;
+  sweep->in_frontier[row] = found != 0;
+  return found;
+}
+
+static uint64_t pull_row(const struct sweep *sweep, uint32_t set, uint32_t region, size_t cohort, size_t part) {
+  const struct layout *layout = sweep->layout;
+  const size_t row = cohort * sweep->rows + part;
+  if (sweep->in_frontier[row]) sweep->in_frontier[row] = false;
+  bool any = false;
+  uint64_t reached[MAX_ROW_WORDS];
+  struct pattern_move moves[MAX_PATTERN_MOVES];
+  for (int i = sweep->unvisited[row] ? layout_moves(layout, set, region, moves) : 0; i--;) {
+    uint32_t source_set = set ^ 1U << moves[i].from ^ 1U << moves[i].to;
+    size_t source = record_cohort(layout_record(layout, source_set), moves[i].from);
+    bool in_frontier = sweep->in_frontier[source * sweep->rows + part];
+    if (!in_frontier && sweep->rows == 1) continue;
+    int from = place_in(source_set, moves[i].to), to = place_in(set, moves[i].from);
+    // A row keeps an old frontier until it is written again. Pulling that in finds nothing new.
+    if (!in_frontier && !shuffle_crosses_rows(&sweep->shuffles, from, to)) continue;
+    if (!any) memset(reached, 0, sweep->shuffles.row_words * sizeof *reached);
+    any = true;
+    shuffle_row(&sweep->shuffles, from, to, sweep->frontier + source * layout->cohort_words, part, reached);
+  }
+  return any ? settle_row(sweep, row, reached) : 0;
+}
+
+static uint64_t sweep_level(const struct sweep *sweep, unsigned parity) {
+  const struct layout *layout = sweep->layout;
+  const struct shape shape = {layout->width, layout->height};
+  const size_t chunk = 1 + 8192 / sweep->shuffles.row_words;
+  uint64_t found = 0;
+#pragma omp parallel for schedule(dynamic, chunk) reduction(+ : found) if (layout_bytes(layout) > 1 << 16)
+  for (size_t unit = 0; unit < layout->set_count * sweep->rows; unit++) {
+    const size_t rank = unit / sweep->rows;
+    if (record_parity(&layout->records[rank]) != parity || stop_requested()) continue;
+    uint32_t set = layout->sets[rank], cohort = record_first_cohort(&layout->records[rank]);
+    for (uint32_t open = layout->all_cells & ~set, region; open; open &= ~region, cohort++) {
+      region = region_around(shape, set, __builtin_ctz(open));
+      found += pull_row(sweep, set, region, cohort, unit % sweep->rows);
+    }
+  }
+  return found;
+}
+
+static enum status sweep_levels(struct sweep *sweep, const struct pdb *pdb, int max_depth, struct layers *layers) {
+  const struct layout *layout = pdb->layout;
+  const struct set_record *goal = layout_record(layout, pdb->spec.home);
+  for (size_t row = 0; row < layout->cohort_count * sweep->rows; row++)
+    sweep->unvisited[row] = layout->orders / sweep->rows;
+  // With fewer than two tiles to spare, parity keeps half of the states out of reach.
+  double reachable = (double)layout->cohort_count * (double)layout->orders /
+                     (layout->width * layout->height - layout->tiles > 2 ? 1 : 2);
+  uint64_t total = layers->states[layers->count++] = settle_row(
+      sweep, record_cohort(goal, __builtin_ctz(pdb->spec.blank_region)) * sweep->rows, (uint64_t[MAX_ROW_WORDS]){1});
+  for (int depth = 1; depth <= max_depth; depth++) {
+    sweep->marks = pdb_bit_for(depth, record_parity(goal)) ? pdb->bits : NULL;
+    uint64_t found = sweep_level(sweep, (depth + record_parity(goal)) % 2);
+    if (!found || stop_requested()) break;
+    total += layers->states[layers->count++] = found;
+    if (progress_due())
+      progress_show((double)total / reachable, "%s of %d tiles, depth %d", pdb->bits ? "table" : "census",
+                    layout->tiles, depth);
+  }
+  return stop_status();
+}
+
+enum status pdb_sweep(const struct pdb *pdb, int max_depth, struct layers *layers) {
+  const struct layout *layout = pdb->layout;
+  struct sweep sweep = {.layout = layout, .rows = CEIL_DIV(layout->cohort_words, MAX_ROW_WORDS)};
+  sweep.visited = pages_alloc(layout_bytes(layout));
+  sweep.frontier = pages_alloc(layout_bytes(layout));
+  sweep.unvisited = memory_array(layout->cohort_count * sweep.rows, sizeof *sweep.unvisited);
+  sweep.in_frontier = memory_array(layout->cohort_count * sweep.rows, 1);
+  layers->count = 0;
+  bool ready = sweep.visited && sweep.frontier && sweep.unvisited && sweep.in_frontier &&
+               shuffles_create(&sweep.shuffles, layout);
+  enum status status = ready ? sweep_levels(&sweep, pdb, max_depth, layers) : STATUS_MEMORY_LIMIT;
+  shuffles_destroy(&sweep.shuffles);
+  memory_free(sweep.in_frontier);
+  memory_free(sweep.unvisited);
+  pages_free(sweep.frontier, layout_bytes(layout));
+  pages_free(sweep.visited, layout_bytes(layout));
+  return status;
+}

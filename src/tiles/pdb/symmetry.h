@@ -1,0 +1,23 @@
+// The eight ways to turn and flip a board. Those that transpose it swap its width and height.
+#pragma once
+
+#include "tiles/puzzle.h"
+
+enum { FLIP_COLUMNS = 1, FLIP_ROWS = 2, TRANSPOSE = 4, SYMMETRIES = 8 };
+
+static inline struct shape shape_under(struct shape shape, int symmetry) {
+  return symmetry & TRANSPOSE ? (struct shape){shape.height, shape.width} : shape;
+}
+
+static inline int cell_under(struct shape shape, int symmetry, int cell) {
+  int row = cell / shape.width, column = cell % shape.width;
+  if (symmetry & FLIP_COLUMNS) column = shape.width - 1 - column;
+  if (symmetry & FLIP_ROWS) row = shape.height - 1 - row;
+  return symmetry & TRANSPOSE ? column * shape.height + row : row * shape.width + column;
+}
+
+static inline uint32_t set_under(struct shape shape, int symmetry, uint32_t set) {
+  uint32_t image = 0;
+  for (; set; set &= set - 1) image |= 1U << cell_under(shape, symmetry, __builtin_ctz(set));
+  return image;
+}

@@ -1,0 +1,48 @@
+// A set of tables as a heuristic. A view is a partition, or its reflection in a symmetry that keeps the blank's
+// home. Each pattern is turned into the one frame in which its table is kept, so all patterns that are
+// symmetric to one another share a table, whatever the goal.
+//
+// A search keeps a word for each view: the sum of the distances in the low bits, and from the top down, each
+// pattern's bit from its table.
+#pragma once
+
+#include "tiles/pdb/cache.h"
+#include "tiles/pdb/partition.h"
+
+enum { MAX_VIEWS = 2, MAX_TABLES = MAX_VIEWS * MAX_CELLS };
+
+struct pattern {
+  const struct pdb *table;
+  int count;
+  uint8_t tiles[MAX_PATTERN]; // by their homes in the frame
+  uint8_t frame[MAX_CELLS];   // by the board's cell
+};
+
+struct view {
+  int count;
+  uint32_t sum_mask;
+  uint8_t pattern_of[MAX_CELLS]; // by tile
+  struct pattern patterns[MAX_CELLS];
+};
+
+struct views {
+  const struct puzzle *puzzle;
+  const char *name;
+  int count, table_count;
+  struct view each[MAX_VIEWS];
+  struct pdb tables[MAX_TABLES];
+  struct layout *layouts[MAX_PATTERN + 1]; // by the number of tiles
+};
+
+// Works out the views and their tables' specs, in a zeroed struct. Allocates nothing.
+enum status views_plan(struct views *views, const struct puzzle *puzzle, const char *partition, struct error *error);
+
+// Loads or builds the tables. If they cannot fit, says what they need.
+enum status views_obtain(struct views *views, const struct cache_policy *policy, struct error *error);
+void views_release(struct views *views);
+
+static inline int view_bit_shift(int pattern) { return 31 - pattern; }
+
+// Follows each pattern home to learn its distance, so it is for roots. A child takes one look-up a view.
+int views_evaluate(const struct views *views, const struct board *board, uint32_t *words);
+int views_update(const struct views *views, const struct board *board, int moved_tile, uint32_t *words);

@@ -1,0 +1,64 @@
+// Solves boards of one puzzle, and keeps what is worth keeping between them: tables, automata, threads' arrays.
+#pragma once
+
+#include "search/deepening.h"
+#include "tiles/automaton.h"
+#include "tiles/heuristic.h"
+#include "tiles/ladder.h"
+
+enum algorithm { ALGO_AUTO, ALGO_BFS, ALGO_IDDFS, ALGO_ASTAR, ALGO_HDASTAR, ALGO_IDASTAR };
+
+#define ALGORITHM_CHOICES "auto|bfs|iddfs|astar|hdastar|idastar"
+
+enum { AUTOMATON_TIERS = 4 };
+
+struct solver_options {
+  enum algorithm algorithm;
+  const char *heuristic; // NULL for auto
+  double weight;         // 0 or 1 for an optimal answer
+  bool textbook;
+  double timeout; // only to judge which tables there is time to build
+};
+
+struct solver {
+  struct puzzle puzzle;
+  struct solver_options options; // with the algorithm decided
+  struct heuristic heuristic;
+  struct ladder ladder; // for the heuristic "auto"
+  struct automaton automata[AUTOMATON_TIERS];
+  struct kernel_plan *plan;
+  bool has_kernel;
+  struct kernel_memory **kernel_memories; // by thread
+  int threads;
+};
+
+struct solve_request {
+  struct board board;
+  int max_bound;
+  size_t boards_after; // still to come, which may make a bigger table pay
+};
+
+struct solve_result {
+  int lower_bound;
+  struct counts counts;
+  double seconds, setup_seconds;
+  struct deepening_report deepening;
+  struct solution solution; // its length is -1 without one
+  struct error error;       // empty unless the status needs explaining
+};
+
+// NULL when the memory is not there.
+struct solver *solver_create(const struct puzzle *puzzle, const struct solver_options *options);
+void solver_destroy(struct solver *solver);
+
+// A solution is replayed before it is returned.
+enum status solver_solve(struct solver *solver, const struct solve_request *request, struct solve_result *result);
+
+const char *algorithm_name(enum algorithm algorithm);
+
+// For the algorithms: makes solver->heuristic the one to go on with, given the seconds of search that the
+// next step is expected to take with the present one.
+enum status solver_choose_heuristic(struct solver *solver, const struct solve_request *request, double expected,
+                                    struct solve_result *result);
+
+enum status solve_by_deepening(struct solver *solver, const struct solve_request *request, struct solve_result *result);

@@ -1,0 +1,64 @@
+// The puzzle as a state space for BFS, A* and HDA*. An item is a packed board followed by the heuristic's memo.
+// Each heuristic's file instantiates the expansion loop.
+#pragma once
+
+#include "tiles/heuristic.h"
+#include "tiles/packed.h"
+
+enum { MAX_ITEM_WORDS = 2 + MAX_MEMO_WORDS / 2 };
+
+struct tile_space {
+  struct space space;
+  const struct heuristic *heuristic;
+  struct solution *solution;
+  uint64_t start_item[MAX_ITEM_WORDS], goal_item[MAX_ITEM_WORDS];
+  uint16_t owner_steps[MAX_CELLS][MAX_CELLS][DIRECTIONS]; // by tile, the blank's cell, and the blank's move
+};
+
+// The search writes its answer to `solution`. Without one, the space has no goal.
+void tile_space_create(struct tile_space *tiles, const struct heuristic *heuristic, const struct board *start,
+                       int owners, struct solution *solution);
+
+ALWAYS_INLINE size_t tile_space_expand_packed(const struct heuristic_kind *kind, bool wide,
+                                              const struct tile_space *tiles, const uint64_t *items, size_t count,
+                                              int estimate, struct children children) {
+  const struct heuristic *heuristic = tiles->heuristic;
+  const struct puzzle *puzzle = heuristic->puzzle;
+  const int board_words = 1 + wide, words = kind->create ? tiles->space.item_words : board_words;
+  size_t made = 0;
+  for (const uint64_t *item = items; item < items + count * words; item += words) {
+    const packed_board packed = item_board(item, puzzle->cells, wide);
+    const int blank = packed_blank(packed, wide), back = opposite(item_last_move(item, wide));
+    struct board board;
+    unpack_board(packed, wide, &board);
+#pragma GCC unroll 4
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+      int cell = puzzle->neighbour[blank][direction];
+      bool allowed = (cell != NO_CELL) & (direction != back);
+      // A kernel's estimate is cheaper than a mispredicted branch, so make the child and drop it afterwards.
+      bool cheap = kind->kernel == KERNEL_ZERO || kind->kernel == KERNEL_MANHATTAN;
+      if (!cheap && !allowed) continue;
+      cell = MAX(cell, 0);
+      struct tile_move move = {packed_tile(packed, cell, wide), cell, blank};
+      uint64_t *child = children.items + made * words;
+      uint32_t memo[MAX_MEMO_WORDS];
+      for (int i = board_words; i < words; i++) memcpy(memo + 2 * (i - board_words), item + i, sizeof *item);
+      if (!cheap) board_slide(&board, cell);
+      children.estimates[made] = kind_update(kind, heuristic, &board, move, estimate, memo);
+      if (!cheap) board_slide(&board, blank);
+      for (int i = board_words; i < words; i++) memcpy(child + i, memo + 2 * (i - board_words), sizeof *item);
+      item_write(child, packed_slide(packed, move, wide), direction, wide);
+      children.owner_steps[made] = tiles->owner_steps[move.tile][blank][direction];
+      made += allowed;
+    }
+  }
+  return made;
+}
+
+ALWAYS_INLINE size_t tile_space_expand(const struct heuristic_kind *kind, const struct tile_space *tiles,
+                                       const uint64_t *items, size_t count, int estimate,
+                                       const struct children *children) {
+  if (packs_wide(tiles->heuristic->puzzle))
+    return tile_space_expand_packed(kind, true, tiles, items, count, estimate, *children);
+  return tile_space_expand_packed(kind, false, tiles, items, count, estimate, *children);
+}
