@@ -17,7 +17,8 @@ static const struct option_spec OPTIONS[] = {
     {0},
 };
 
-static void print_record(enum status status, const struct puzzle *puzzle, const struct layers *layers, bool dense, double seconds) {
+static void print_record(enum status status, const struct puzzle *puzzle, const struct layers *layers,
+                         bool dense, double seconds) {
   json_t *record = record_new(status, seconds, 0), *array = json_array();
   uint64_t total = 0;
   for (int depth = 0; depth < layers->count; total += layers->states[depth++])
@@ -36,7 +37,8 @@ static void print_for_people(enum status status, const struct layers *layers, do
   puts("depth          states");
   for (int depth = 0; depth < layers->count; total += layers->states[depth++])
     printf("%5d %15" PRIu64 "\n", depth, layers->states[depth]);
-  printf("total %15" PRIu64 " in %.3f s, peak memory %s\n", total, seconds, size_text((double)memory_peak()).text);
+  printf("total %15" PRIu64 " in %.3f s, peak memory %s\n", total, seconds,
+         size_text((double)memory_peak()).text);
   if (status) printf("Stopped (%s). The layers above are complete.\n", status_name(status));
 }
 
@@ -56,10 +58,15 @@ static int run(int count, char **operands) {
   if (!common.json) print_for_people(status, &layers, clock_seconds() - started);
   output_flush();
   if (status == STATUS_MEMORY_LIMIT)
-    complain("out of memory at the cap of %s; give a smaller --depth, or raise --memory", size_text((double)memory_limit()).text);
+    complain("out of memory at the cap of %s; give a smaller --depth, or raise --memory",
+             size_text((double)memory_limit()).text);
   return exit_code(status);
 }
 
 const struct command census_command = {
-    "census", "", "Count the states at each distance from the goal, by parallel breadth-first search.",
-    "  searchbench census --size 4x3\n  searchbench census --size 4x4 --depth 25 --json\n", OPTIONS, run};
+    "census",
+    "",
+    "Count the states at each distance from the goal, by parallel breadth-first search.",
+    "  searchbench census --size 4x3\n  searchbench census --size 4x4 --depth 25 --json\n",
+    OPTIONS,
+    run};

@@ -54,7 +54,11 @@ static int run(int count, char **operands) {
 }
 
 const struct command generate_command = {
-    "generate", "", "Print random solvable boards, one a line.\nGive solve the same --goal and, unless it is 3x3, 4x4 or 5x5, the same --size.",
+    "generate",
+    "",
+    "Print random solvable boards, one a line.\nGive solve the same --goal and, unless it is 3x3, 4x4 or "
+    "5x5, the same --size.",
     "  searchbench generate --size 4x4 --count 10 --seed 7\n"
     "  searchbench generate --size 4x3 --depth 30 | searchbench solve --size 4x3 -\n",
-    OPTIONS, run};
+    OPTIONS,
+    run};

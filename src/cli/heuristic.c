@@ -20,26 +20,32 @@ static int list(void) {
   for (const struct heuristic_kind *kind = NULL; (kind = heuristic_kind_after(kind));) {
     if (common.json) {
       json_t *record = record_new(STATUS_OK, 0, 0);
-      json_object_update_new(record, json_pack("{ss ss* ss sb sb}", "name", kind->name, "argument", kind->argument, "description",
-                                               kind->description, "admissible", kind->admissible, "consistent", kind->consistent));
+      json_object_update_new(record, json_pack("{ss ss* ss sb sb}", "name", kind->name, "argument",
+                                               kind->argument, "description", kind->description, "admissible",
+                                               kind->admissible, "consistent", kind->consistent));
       record_print(record);
     } else {
-      printf("%s%s%s (%sadmissible, %sconsistent)\n    %s\n", kind->name, kind->argument ? ":" : "", kind->argument ? kind->argument : "",
-             kind->admissible ? "" : "not ", kind->consistent ? "" : "not ", kind->description);
+      printf("%s%s%s (%sadmissible, %sconsistent)\n    %s\n", kind->name, kind->argument ? ":" : "",
+             kind->argument ? kind->argument : "", kind->admissible ? "" : "not ",
+             kind->consistent ? "" : "not ", kind->description);
     }
   }
-  if (!common.json) puts("auto\n    Manhattan at first, then larger tables as the work grows or if they are in the cache");
+  if (!common.json)
+    puts("auto\n    Manhattan at first, then larger tables as the work grows or if they are in the cache");
   return 0;
 }
 
 static struct error describe(enum flaw flaw, const struct counterexample *example) {
   struct error text;
   if (flaw == FLAW_OVERESTIMATE)
-    fail(&text, STATUS_OK, "not admissible: the estimate is %d, and the true distance %d", example->estimate, example->other);
+    fail(&text, STATUS_OK, "not admissible: the estimate is %d, and the true distance %d", example->estimate,
+         example->other);
   if (flaw == FLAW_JUMP)
-    fail(&text, STATUS_OK, "not consistent: the move %c takes the estimate from %d to %d", example->move, example->estimate, example->other);
+    fail(&text, STATUS_OK, "not consistent: the move %c takes the estimate from %d to %d", example->move,
+         example->estimate, example->other);
   if (flaw == FLAW_WRONG_UPDATE)
-    fail(&text, STATUS_OK, "wrong update: after the move %c, update gives %d and evaluate %d", example->move, example->other, example->estimate);
+    fail(&text, STATUS_OK, "wrong update: after the move %c, update gives %d and evaluate %d", example->move,
+         example->other, example->estimate);
   return text;
 }
 
@@ -52,17 +58,18 @@ static void print_record(json_t *record, const struct heuristic *heuristic, cons
     json_array_append_new(examples, example);
   }
   record_puzzle(record, heuristic->puzzle, NULL);
-  json_object_update_new(record, json_pack("{ss sI sb sb sb so}", "heuristic", heuristic->name, "boards", (json_int_t)audit->boards,
-                                           "exhaustive", audit->exhaustive, "admissible", !audit->flaws[FLAW_OVERESTIMATE].found,
-                                           "consistent", !audit->flaws[FLAW_JUMP].found, "counterexamples", examples));
+  json_object_update_new(record, json_pack("{ss sI sb sb sb so}", "heuristic", heuristic->name, "boards",
+                                           (json_int_t)audit->boards, "exhaustive", audit->exhaustive,
+                                           "admissible", !audit->flaws[FLAW_OVERESTIMATE].found, "consistent",
+                                           !audit->flaws[FLAW_JUMP].found, "counterexamples", examples));
   record_print(record);
 }
 
 static void print_for_people(const struct heuristic *heuristic, const struct audit *audit) {
   bool flawless = true;
   output_clear_progress();
-  printf("%s on %dx%d, %s %zu boards:\n", heuristic->name, heuristic->puzzle->width, heuristic->puzzle->height,
-         audit->exhaustive ? "all" : "a sample of", audit->boards);
+  printf("%s on %dx%d, %s %zu boards:\n", heuristic->name, heuristic->puzzle->width,
+         heuristic->puzzle->height, audit->exhaustive ? "all" : "a sample of", audit->boards);
   for (int flaw = 0; flaw < FLAW_KINDS; flaw++) {
     if (!audit->flaws[flaw].found) continue;
     printf("%s. Counterexample:\n", describe(flaw, &audit->flaws[flaw]).message);
@@ -87,10 +94,12 @@ static int check(void) {
   const double ready = clock_seconds();
   status = audit_heuristic(&heuristic, samples, seed, &audit);
   // A heuristic may be inconsistent if it says so, since A* reopens.
-  if (audit.flaws[FLAW_OVERESTIMATE].found || audit.flaws[FLAW_WRONG_UPDATE].found || (audit.flaws[FLAW_JUMP].found && heuristic.consistent))
+  if (audit.flaws[FLAW_OVERESTIMATE].found || audit.flaws[FLAW_WRONG_UPDATE].found ||
+      (audit.flaws[FLAW_JUMP].found && heuristic.consistent))
     status = STATUS_NO_SOLUTION;
   const bool finished = status == STATUS_OK || status == STATUS_NO_SOLUTION;
-  if (finished && common.json) print_record(record_new(status, clock_seconds() - ready, ready - started), &heuristic, &audit);
+  if (finished && common.json)
+    print_record(record_new(status, clock_seconds() - ready, ready - started), &heuristic, &audit);
   if (finished && !common.json) print_for_people(&heuristic, &audit);
   heuristic_destroy(&heuristic);
   return finished ? exit_code(status) : puzzle_failure(status, &(struct error){""});
@@ -103,6 +112,10 @@ static int run(int count, char **operands) {
 }
 
 const struct command heuristic_command = {
-    "heuristic", "list|check",
-    "List the heuristics, or check one for admissibility and consistency.\nUp to 10 cells every board is checked; larger puzzles are sampled.",
-    "  searchbench heuristic list\n  searchbench heuristic check --size 3x3 --heuristic linear-conflict\n", OPTIONS, run};
+    "heuristic",
+    "list|check",
+    "List the heuristics, or check one for admissibility and consistency.\nUp to 10 cells every board is "
+    "checked; larger puzzles are sampled.",
+    "  searchbench heuristic list\n  searchbench heuristic check --size 3x3 --heuristic linear-conflict\n",
+    OPTIONS,
+    run};

@@ -18,10 +18,12 @@ static int builder;
 static bool force, all;
 
 static const struct option_spec OPTIONS[] = {
-    {"heuristic", "pdb:P", OPTION_TEXT, &heuristic, "pdb:6-6-3, pdb:7-8, pdb:6-6-6-6, pdb:blocks-N, or pdb:1,2,3/4,5,6"},
+    {"heuristic", "pdb:P", OPTION_TEXT, &heuristic,
+     "pdb:6-6-3, pdb:7-8, pdb:6-6-6-6, pdb:blocks-N, or pdb:1,2,3/4,5,6"},
     SIZE_OPTION,
     GOAL_OPTION,
-    {"builder", "bitset|table", OPTION_CHOICE, &builder, "build: the fast one, or the general search; the files are equal"},
+    {"builder", "bitset|table", OPTION_CHOICE, &builder,
+     "build: the fast one, or the general search; the files are equal"},
     {"force", NULL, OPTION_FLAG, &force, "build: even if the tables are there"},
     {"all", NULL, OPTION_FLAG, &all, "remove: every table in the cache"},
     {0},
@@ -48,7 +50,10 @@ static int build(void) {
   struct error error = {""};
   const double started = clock_seconds();
   enum status status = plan_tables(&views, &puzzle, &error);
-  if (!status) status = views_obtain(&views, &(struct cache_policy){builder, force || builder == BUILDER_TABLE, .must_save = true}, &error);
+  if (!status)
+    status = views_obtain(
+        &views, &(struct cache_policy){builder, force || builder == BUILDER_TABLE, .must_save = true},
+        &error);
   if (status) return puzzle_failure(status, &error);
   json_t *files = json_array(), *record = record_new(status, 0, clock_seconds() - started);
   size_t bytes = 0;
@@ -60,9 +65,12 @@ static int build(void) {
     if (!common.json) puts(cache_path(&table->spec).text);
   }
   record_puzzle(record, &puzzle, NULL);
-  json_object_update_new(record, json_pack("{ss so sI}", "heuristic", heuristic, "files", files, "bytes", (json_int_t)bytes));
+  json_object_update_new(
+      record, json_pack("{ss so sI}", "heuristic", heuristic, "files", files, "bytes", (json_int_t)bytes));
   if (common.json) record_print(json_incref(record));
-  if (!common.json) printf("%s is ready: %s in %.2f s\n", heuristic, size_text((double)bytes).text, clock_seconds() - started);
+  if (!common.json)
+    printf("%s is ready: %s in %.2f s\n", heuristic, size_text((double)bytes).text,
+           clock_seconds() - started);
   json_decref(record);
   views_release(&views);
   return 0;
@@ -94,16 +102,23 @@ static int describe(const char *path, bool with_picture) {
   if (common.json) {
     json_t *record = record_new(STATUS_OK, 0, 0);
     record_text(record, "file", path);
-    json_object_update_new(record, json_pack("{si si si si ss sI so}", "width", header.width, "height", header.height, "tiles", tiles,
-                                             "version", header.version, "encoding", header.encoding, "bytes", (json_int_t)(sizeof header + header.bytes),
-                                             "checksum", json_sprintf("%016llx", (unsigned long long)header.checksum)));
+    json_object_update_new(record,
+                           json_pack("{si si si si ss sI so}", "width", header.width, "height", header.height,
+                                     "tiles", tiles, "version", header.version, "encoding", header.encoding,
+                                     "bytes", (json_int_t)(sizeof header + header.bytes), "checksum",
+                                     json_sprintf("%016llx", (unsigned long long)header.checksum)));
     return record_print(record), 0;
   }
   printf("%s: %dx%d, %d tiles, %s, %s, format %u\n", path, header.width, header.height, tiles,
          size_text((double)header.bytes).text, header.encoding, header.version);
   for (int cell = 0; with_picture && cell < header.width * header.height; cell++)
-    printf("  %c%s", header.home >> cell & 1 ? '#' : header.blank_region >> cell & 1 ? 'x' : '.', (cell + 1) % header.width ? "" : "\n");
-  if (with_picture) puts("  # the pattern's homes, x where the blank may end; any turn or flip of this is served too");
+    printf("  %c%s",
+           header.home >> cell & 1           ? '#'
+           : header.blank_region >> cell & 1 ? 'x'
+                                             : '.',
+           (cell + 1) % header.width ? "" : "\n");
+  if (with_picture)
+    puts("  # the pattern's homes, x where the blank may end; any turn or flip of this is served too");
   return 0;
 }
 
@@ -114,7 +129,8 @@ static int verify_file(const char *path) {
   struct error error = {""};
   enum status status = cache_verify(path, &error);
   if (status && status != STATUS_INVALID) return puzzle_failure(status, &error);
-  return print_outcome(path, status ? STATUS_NO_SOLUTION : STATUS_OK, status ? error.message : "every entry is right");
+  return print_outcome(path, status ? STATUS_NO_SOLUTION : STATUS_OK,
+                       status ? error.message : "every entry is right");
 }
 
 static int remove_file(const char *path) {
@@ -136,7 +152,8 @@ static int apply_to_cache(file_action *action) {
   const struct path_text folder = cache_folder();
   struct dirent **entries = NULL;
   int worst = 0, count = scandir(folder.text, &entries, is_table, alphasort);
-  if (count <= 0) complain("there are no tables in %s", *folder.text ? folder.text : "any cache: HOME is not set");
+  if (count <= 0)
+    complain("there are no tables in %s", *folder.text ? folder.text : "any cache: HOME is not set");
   for (int i = 0; i < count; i++) {
     char path[sizeof folder + sizeof entries[i]->d_name];
     snprintf(path, sizeof path, "%s/%s", folder.text, entries[i]->d_name);
@@ -170,16 +187,21 @@ static int run(int count, char **operands) {
   if (strcmp(verb, "list") == 0) return apply_to_chosen(list_file, count - 1, operands + 1);
   if (strcmp(verb, "info") == 0) return apply_to_chosen(show_file, count - 1, operands + 1);
   if (strcmp(verb, "verify") == 0) return apply_to_chosen(verify_file, count - 1, operands + 1);
-  if (strcmp(verb, "remove") != 0) return usage_failure("pdb takes build, verify, info, list or remove; see searchbench pdb --help");
-  if (count == 1 && !heuristic && !all) return usage_failure("say which tables to remove: files, --heuristic, or --all");
+  if (strcmp(verb, "remove") != 0)
+    return usage_failure("pdb takes build, verify, info, list or remove; see searchbench pdb --help");
+  if (count == 1 && !heuristic && !all)
+    return usage_failure("say which tables to remove: files, --heuristic, or --all");
   cache_remove_leftovers();
   return apply_to_chosen(remove_file, count - 1, operands + 1);
 }
 
 const struct command pdb_command = {
-    "pdb", "build|verify|info|list|remove [FILE...]",
-    "Build and manage pattern databases.\nThey live in $SEARCHBENCH_CACHE, else $XDG_CACHE_HOME/searchbench, else ~/.cache/searchbench.\n"
+    "pdb",
+    "build|verify|info|list|remove [FILE...]",
+    "Build and manage pattern databases.\nThey live in $SEARCHBENCH_CACHE, else $XDG_CACHE_HOME/searchbench, "
+    "else ~/.cache/searchbench.\n"
     "Without files or --heuristic, verify, info and list take the whole cache.",
     "  searchbench pdb build --size 4x4 --heuristic pdb:7-8\n  searchbench pdb list\n"
     "  searchbench pdb verify --size 4x4 --heuristic pdb:7-8\n  searchbench pdb remove --all\n",
-    OPTIONS, run};
+    OPTIONS,
+    run};

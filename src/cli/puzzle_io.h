@@ -10,11 +10,18 @@ extern struct puzzle_options {
   int extra;
 } puzzle_options;
 
-#define SIZE_OPTION {"size", "WxH", OPTION_TEXT, &puzzle_options.size, "the board's width and height"}
-#define GOAL_OPTION {"goal", "G", OPTION_TEXT, &puzzle_options.goal, "last (the default), first, spiral, or a board"}
-#define BOARD_OPTIONS SIZE_OPTION, GOAL_OPTION, \
-  {"board", "TEXT", OPTION_TEXT, &puzzle_options.board, "a board in place of a file, such as '1 2 3/4 5 6/7 x 8'"}, \
-  {"extra", "auto|index|optimum", OPTION_CHOICE, &puzzle_options.extra, "what a line's one number too many is: the first or the last"}
+#define SIZE_OPTION                                                                                          \
+  { "size", "WxH", OPTION_TEXT, &puzzle_options.size, "the board's width and height" }
+#define GOAL_OPTION                                                                                          \
+  { "goal", "G", OPTION_TEXT, &puzzle_options.goal, "last (the default), first, spiral, or a board" }
+#define BOARD_OPTIONS                                                                                        \
+  SIZE_OPTION, GOAL_OPTION,                                                                                  \
+      {"board", "TEXT", OPTION_TEXT, &puzzle_options.board,                                                  \
+       "a board in place of a file, such as '1 2 3/4 5 6/7 x 8'"},                                           \
+  {                                                                                                          \
+    "extra", "auto|index|optimum", OPTION_CHOICE, &puzzle_options.extra,                                     \
+        "what a line's one number too many is: the first or the last"                                        \
+  }
 
 // The puzzle that --size and --goal describe.
 enum status puzzle_from_options(struct puzzle *puzzle, struct error *error);
@@ -25,7 +32,8 @@ struct board_input {
   int text_count;
 };
 
-// Reads --board and the files. What cannot be read becomes an entry with an error. Free it whatever this returns.
+// Reads --board and the files. What cannot be read becomes an entry with an error. Free it whatever this
+// returns.
 enum status board_input_read(struct board_input *input, int count, char **files, struct error *error);
 void board_input_free(struct board_input *input);
 

@@ -6,7 +6,9 @@
 
 #include <limits.h>
 
-enum { KEPT_SOLVERS = 6 }; // so that a file that mixes sizes or goals does not reload its tables for each board
+enum {
+  KEPT_SOLVERS = 6
+}; // so that a file that mixes sizes or goals does not reload its tables for each board
 
 static struct {
   int algorithm, notation;
@@ -17,29 +19,39 @@ static struct {
 } given = {.max_bound = INT_MAX};
 
 static const struct option_spec OPTIONS[] = {
-    {"algo", ALGORITHM_CHOICES, OPTION_CHOICE, &given.algorithm, "the strategy; all but astar use every thread"},
-    {"heuristic", "H", OPTION_TEXT, &given.heuristic, "auto (the default), or one from searchbench heuristic list"},
+    {"algo", ALGORITHM_CHOICES, OPTION_CHOICE, &given.algorithm,
+     "the strategy; all but astar use every thread"},
+    {"heuristic", "H", OPTION_TEXT, &given.heuristic,
+     "auto (the default), or one from searchbench heuristic list"},
     BOARD_OPTIONS,
-    {"moves", NOTATION_CHOICES, OPTION_CHOICE, &given.notation, "how moves are written for people: lluu, R2D2, or 8 7 4 1"},
-    {"weight", "W", OPTION_NUMBER, &given.weight, "astar, hdastar: a fast answer within W times the optimum", 1, 100},
-    {"max-bound", "N", OPTION_INTEGER, &given.max_bound, "idastar, iddfs: stop after the iterations with bounds up to N", 0, INT_MAX - 1},
-    {"textbook", NULL, OPTION_FLAG, &given.textbook, "idastar: the plain serial search that published node counts come from"},
+    {"moves", NOTATION_CHOICES, OPTION_CHOICE, &given.notation,
+     "how moves are written for people: lluu, R2D2, or 8 7 4 1"},
+    {"weight", "W", OPTION_NUMBER, &given.weight, "astar, hdastar: a fast answer within W times the optimum",
+     1, 100},
+    {"max-bound", "N", OPTION_INTEGER, &given.max_bound,
+     "idastar, iddfs: stop after the iterations with bounds up to N", 0, INT_MAX - 1},
+    {"textbook", NULL, OPTION_FLAG, &given.textbook,
+     "idastar: the plain serial search that published node counts come from"},
     {0},
 };
 
 static enum status settle_options(struct solver_options *options, struct error *error) {
   const enum algorithm algorithm = given.algorithm;
-  const bool best_first = algorithm == ALGO_ASTAR || algorithm == ALGO_HDASTAR || (algorithm == ALGO_AUTO && given.weight > 1);
+  const bool best_first =
+      algorithm == ALGO_ASTAR || algorithm == ALGO_HDASTAR || (algorithm == ALGO_AUTO && given.weight > 1);
   const bool uninformed = algorithm == ALGO_BFS || algorithm == ALGO_IDDFS;
   if (given.heuristic && strcmp(given.heuristic, "auto") == 0) given.heuristic = NULL;
-  if (given.weight > 1 && !best_first) return fail(error, STATUS_INVALID, "--weight is for --algo astar and hdastar");
-  if (given.textbook && (best_first || uninformed)) return fail(error, STATUS_INVALID, "--textbook is for --algo idastar");
+  if (given.weight > 1 && !best_first)
+    return fail(error, STATUS_INVALID, "--weight is for --algo astar and hdastar");
+  if (given.textbook && (best_first || uninformed))
+    return fail(error, STATUS_INVALID, "--textbook is for --algo idastar");
   if (given.max_bound != INT_MAX && (best_first || algorithm == ALGO_BFS))
     return fail(error, STATUS_INVALID, "--max-bound is for --algo idastar and iddfs");
   if (given.heuristic && heuristic_check_name(given.heuristic, error)) return STATUS_INVALID;
   if (given.heuristic && uninformed && strcmp(given.heuristic, "zero") != 0)
     notice("%s is uninformed, so it does not use --heuristic %s", algorithm_name(algorithm), given.heuristic);
-  *options = (struct solver_options){algorithm, given.heuristic, given.weight, given.textbook, common.timeout};
+  *options =
+      (struct solver_options){algorithm, given.heuristic, given.weight, given.textbook, common.timeout};
   return STATUS_OK;
 }
 
@@ -62,7 +74,8 @@ static struct solver *solver_for(struct session *session, const struct puzzle *p
   struct solver **solvers = session->solvers;
   int place = 0;
   while (place < KEPT_SOLVERS && solvers[place] &&
-         (solvers[place]->puzzle.width != puzzle->width || !board_equal(&solvers[place]->puzzle.goal, &puzzle->goal)))
+         (solvers[place]->puzzle.width != puzzle->width ||
+          !board_equal(&solvers[place]->puzzle.goal, &puzzle->goal)))
     place++;
   if (place == KEPT_SOLVERS) drop_solvers(session, --place);
   struct solver *solver = solvers[place] ? solvers[place] : solver_create(puzzle, &session->options);
@@ -108,8 +121,11 @@ static int run(int count, char **files) {
 }
 
 const struct command solve_command = {
-    "solve", "FILE...", "Find a shortest solution of each sliding-tile board.",
+    "solve",
+    "FILE...",
+    "Find a shortest solution of each sliding-tile board.",
     "  searchbench solve --board '1 2 3/x 8 6/4 5 7'\n"
     "  searchbench solve boards.txt --goal first --heuristic pdb:7-8 --json\n"
     "  searchbench solve board.txt --algo hdastar --heuristic manhattan --memory 4G\n",
-    OPTIONS, run};
+    OPTIONS,
+    run};

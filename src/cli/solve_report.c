@@ -7,7 +7,9 @@
 #include <inttypes.h>
 
 static const char *heuristic_name(const struct solver *solver) {
-  return solver->heuristic.name[0] ? solver->heuristic.name : solver->options.heuristic ? solver->options.heuristic : "auto";
+  return solver->heuristic.name[0]   ? solver->heuristic.name
+         : solver->options.heuristic ? solver->options.heuristic
+                                     : "auto";
 }
 
 static int threads_used(const struct solver *solver) {
@@ -23,24 +25,29 @@ static struct error advice(const struct solve_report *report) {
     fail(&text, report->status, "out of memory at the cap of %s; %s", size_text((double)memory_limit()).text,
          algorithm == ALGO_IDASTAR || algorithm == ALGO_IDDFS ? "raise --memory, or lower --threads"
          : algorithm == ALGO_BFS ? "try --algo idastar, which needs next to none, or raise --memory"
-         : "try --algo idastar, which needs next to none, a stronger --heuristic, --weight 2, or raise --memory");
-  for (size_t i = 0; report->status == STATUS_NO_SOLUTION && !text.message[0] && i < COUNT_OF(GOAL_NAMES); i++) {
+                                 : "try --algo idastar, which needs next to none, a stronger --heuristic, "
+                                   "--weight 2, or raise --memory");
+  for (size_t i = 0; report->status == STATUS_NO_SOLUTION && !text.message[0] && i < COUNT_OF(GOAL_NAMES);
+       i++) {
     struct puzzle other;
     struct board goal;
     const struct shape shape = {puzzle->width, puzzle->height};
     goal_named(GOAL_NAMES[i], shape, &goal);
     puzzle_create(&other, shape, &goal);
     if (puzzle_solvable(&other, &report->entry->board))
-      fail(&text, report->status, "unsolvable for the goal \"%s\", but solvable with --goal %s", goal_name(puzzle), GOAL_NAMES[i]);
+      fail(&text, report->status, "unsolvable for the goal \"%s\", but solvable with --goal %s",
+           goal_name(puzzle), GOAL_NAMES[i]);
   }
   return text;
 }
 
 static json_t *iteration_array(const struct deepening_report *deepening) {
   json_t *array = json_array();
-  for (const struct iteration *it = deepening->iterations; it < deepening->iterations + deepening->iteration_count; it++)
-    json_array_append_new(array, json_pack("{si sI sI sb}", "bound", it->bound, "expanded", (json_int_t)it->counts.expanded,
-                                           "generated", (json_int_t)it->counts.generated, "complete", it->complete));
+  for (const struct iteration *it = deepening->iterations;
+       it < deepening->iterations + deepening->iteration_count; it++)
+    json_array_append_new(array, json_pack("{si sI sI sb}", "bound", it->bound, "expanded",
+                                           (json_int_t)it->counts.expanded, "generated",
+                                           (json_int_t)it->counts.generated, "complete", it->complete));
   return array;
 }
 
@@ -72,10 +79,12 @@ static void print_verdict(const struct solve_report *report) {
   if (report->status == STATUS_OK) {
     printf("Solved in %d move%s, proven shortest.\n", length, length == 1 ? "" : "s");
   } else if (report->status == STATUS_APPROXIMATE) {
-    printf("Approximate: %d moves, not proven shortest. That is at most %g times the optimum, which is at least %d.\n",
+    printf("Approximate: %d moves, not proven shortest. That is at most %g times the optimum, which is at "
+           "least %d.\n",
            length, report->solver->options.weight, result->lower_bound);
   } else {
-    printf("Stopped (%s). A solution needs at least %d moves.\n", status_name(report->status), result->lower_bound);
+    printf("Stopped (%s). A solution needs at least %d moves.\n", status_name(report->status),
+           result->lower_bound);
     if (length >= 0) printf("The best so far has %d, and is not proven shortest.\n", length);
   }
 }
@@ -84,7 +93,8 @@ static void print_for_people(const struct solve_report *report) {
   const struct solve_result *result = report->result;
   const struct puzzle *puzzle = &report->solver->puzzle;
   struct board board = report->entry->board;
-  printf("Start (%s:%ld), %dx%d, goal: %s\n", report->entry->source, report->entry->line, puzzle->width, puzzle->height, goal_name(puzzle));
+  printf("Start (%s:%ld), %dx%d, goal: %s\n", report->entry->source, report->entry->line, puzzle->width,
+         puzzle->height, goal_name(puzzle));
   print_board(puzzle, &board);
   if (report->status == STATUS_NO_SOLUTION) {
     puts("No solution: the board is unsolvable, since its parity differs from that of the goal:");
@@ -98,10 +108,12 @@ static void print_for_people(const struct solve_report *report) {
     puzzle_replay(puzzle, &board, result->solution.moves);
     print_board(puzzle, &board);
   }
-  printf("%s with %s, %d thread%s: %" PRIu64 " expanded, %" PRIu64 " generated\nSearch %.3f s, set-up %.3f s, peak memory %s\n",
-         algorithm_name(report->solver->options.algorithm), heuristic_name(report->solver), threads_used(report->solver),
-         threads_used(report->solver) == 1 ? "" : "s", result->counts.expanded, result->counts.generated, result->seconds,
-         result->setup_seconds, size_text((double)memory_peak()).text);
+  printf("%s with %s, %d thread%s: %" PRIu64 " expanded, %" PRIu64
+         " generated\nSearch %.3f s, set-up %.3f s, peak memory %s\n",
+         algorithm_name(report->solver->options.algorithm), heuristic_name(report->solver),
+         threads_used(report->solver), threads_used(report->solver) == 1 ? "" : "s", result->counts.expanded,
+         result->counts.generated, result->seconds, result->setup_seconds,
+         size_text((double)memory_peak()).text);
 }
 
 void solve_report_print(const struct solve_report *report) {

@@ -11,7 +11,8 @@ static int stated_notation = UNSTATED;
 
 static const struct option_spec OPTIONS[] = {
     BOARD_OPTIONS,
-    {"moves", NOTATION_CHOICES, OPTION_CHOICE, &stated_notation, "how MOVES is written; by default lower case, upper case or digits tell"},
+    {"moves", NOTATION_CHOICES, OPTION_CHOICE, &stated_notation,
+     "how MOVES is written; by default lower case, upper case or digits tell"},
     {0},
 };
 
@@ -23,14 +24,18 @@ struct verdict {
   bool optimum_known; // and then it is the lower bound
 };
 
-static enum status play(const struct puzzle *puzzle, struct board board, const char *moves, enum notation notation, struct verdict *verdict) {
+static enum status play(const struct puzzle *puzzle, struct board board, const char *moves,
+                        enum notation notation, struct verdict *verdict) {
   enum status status = moves_play(puzzle, &board, moves, notation, &verdict->played, &verdict->reason);
   if (status || board_equal(&board, &puzzle->goal)) return status;
-  return fail(&verdict->reason, STATUS_NO_SOLUTION, "the %d moves are legal, but do not reach the goal", verdict->played.length);
+  return fail(&verdict->reason, STATUS_NO_SOLUTION, "the %d moves are legal, but do not reach the goal",
+              verdict->played.length);
 }
 
-static void judge(const struct puzzle *puzzle, const struct board *board, const char *moves, struct verdict *verdict) {
-  const enum notation notation = stated_notation == UNSTATED ? notation_of(moves) : (enum notation)stated_notation;
+static void judge(const struct puzzle *puzzle, const struct board *board, const char *moves,
+                  struct verdict *verdict) {
+  const enum notation notation =
+      stated_notation == UNSTATED ? notation_of(moves) : (enum notation)stated_notation;
   const enum notation other = notation == NOTATION_TILE ? NOTATION_BLANK : NOTATION_TILE;
   const bool other_works = play(puzzle, *board, moves, other, verdict) == STATUS_OK;
   verdict->status = play(puzzle, *board, moves, notation, verdict);
@@ -47,13 +52,15 @@ static void seek_optimum(const struct puzzle *puzzle, const struct board *board,
   stop_after(timeout);
   struct solver *solver = solver_create(puzzle, &(struct solver_options){ALGO_IDASTAR, .timeout = timeout});
   if (!solver) return;
-  enum status status = solver_solve(solver, &(struct solve_request){*board, verdict->played.length - 1}, &result);
+  enum status status =
+      solver_solve(solver, &(struct solve_request){*board, verdict->played.length - 1}, &result);
   verdict->lower_bound = result.lower_bound;
   verdict->optimum_known = status == STATUS_OK || result.lower_bound == verdict->played.length;
   solver_destroy(solver);
 }
 
-static void print_record(const struct puzzle *puzzle, const struct board *board, const struct verdict *verdict, double seconds) {
+static void print_record(const struct puzzle *puzzle, const struct board *board,
+                         const struct verdict *verdict, double seconds) {
   json_t *record = record_new(stop_signal() ? STATUS_INTERRUPTED : verdict->status, seconds, 0);
   record_puzzle(record, puzzle, board);
   json_object_set_new(record, "valid", json_boolean(!verdict->status));
@@ -101,22 +108,26 @@ static int verify(const struct board_list *list, const char *moves) {
 
 static int run(int count, char **operands) {
   const int files = puzzle_options.board ? 0 : 1;
-  if (count != files + 1) return usage_failure("verify takes a board and its moves as one argument; see searchbench verify --help");
+  if (count != files + 1)
+    return usage_failure("verify takes a board and its moves as one argument; see searchbench verify --help");
   struct board_input input;
   struct text piped = {0};
   struct error error;
   enum status status = board_input_read(&input, files, operands, &error);
   if (!status && strcmp(operands[files], "-") == 0) status = text_read(&piped, "-", &error);
-  int code = status ? record_failure(status, &error) : verify(&input.list, piped.bytes ? piped.next : operands[files]);
+  int code = status ? record_failure(status, &error)
+                    : verify(&input.list, piped.bytes ? piped.next : operands[files]);
   text_free(&piped);
   board_input_free(&input);
   return code;
 }
 
 const struct command verify_command = {
-    "verify", "FILE MOVES",
+    "verify",
+    "FILE MOVES",
     "Replay moves on a board, and say whether they solve it and how far from optimal they are.\n"
     "MOVES may be - for standard input. The search for the optimum gets 2 seconds, or --timeout.",
     "  searchbench verify board.txt rrdd\n  searchbench verify --board '1 2 3/4 5 6/x 7 8' L2\n"
     "  searchbench verify --board '1 2 3/4 5 6/x 7 8' '7 8'\n",
-    OPTIONS, run};
+    OPTIONS,
+    run};

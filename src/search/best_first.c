@@ -5,10 +5,11 @@
 #include <math.h>
 
 bool best_first_create(struct best_first *search, const struct space *space, double weight) {
-  *search = (struct best_first){.space = space,
-                                .weight = weight,
-                                .queue = queue_create(space->item_words),
-                                .parents = memory_array((size_t)SPACE_BATCH * space->item_words, sizeof(uint64_t))};
+  *search =
+      (struct best_first){.space = space,
+                          .weight = weight,
+                          .queue = queue_create(space->item_words),
+                          .parents = memory_array((size_t)SPACE_BATCH * space->item_words, sizeof(uint64_t))};
   for (int h = 0; h < QUEUE_ESTIMATES; h++) search->weighted[h] = (int)(weight * h);
   int depth_bits = weight > 1 ? 16 : 8; // only greedy paths outgrow a byte
   return search->parents && space_create_table(space, depth_bits, &search->table) &&
@@ -39,9 +40,11 @@ enum status best_first_step(struct best_first *search, int bucket) {
   size_t count = queue_pop(&search->queue, bucket, SPACE_BATCH, search->parents);
   count = batch_settle(&search->batch, space, &search->table, search->parents, count, depth);
   search->settled += count;
-  search->found = estimate == 0 && visited_depth(&(struct visited){&search->table, 1}, space, space->goal) >= 0;
+  search->found =
+      estimate == 0 && visited_depth(&(struct visited){&search->table, 1}, space, space->goal) >= 0;
   if (search->found) return STATUS_OK;
-  search->child_count = space->expand(space->context, search->parents, count, estimate, &search->batch.children);
+  search->child_count =
+      space->expand(space->context, search->parents, count, estimate, &search->batch.children);
   counts_add(&search->counts, (struct counts){count, search->child_count});
   return STATUS_OK;
 }

@@ -2,7 +2,8 @@
 //
 // There are no nodes. The queue holds bare items, and duplicates are settled when they are popped, a batch at
 // a time, so that their slots can be prefetched. A state that is popped again with a shorter path is expanded
-// again, which keeps the answer optimal under an inconsistent estimate. The priority is g + floor(weight * h).
+// again, which keeps the answer optimal under an inconsistent estimate. The priority is g + floor(weight *
+// h).
 #pragma once
 
 #include "search/space.h"

@@ -63,10 +63,13 @@ static bool append(const struct search *search, struct block **list, const uint6
 static void expand_block(struct search *search, struct worker *worker, const struct block *block) {
   const struct space *space = search->space;
   const struct children *children = &worker->batch.children;
-  for (size_t done = 0; done < block->count && !search->out_of_memory && !stop_requested(); done += SPACE_BATCH) {
+  for (size_t done = 0; done < block->count && !search->out_of_memory && !stop_requested();
+       done += SPACE_BATCH) {
     size_t parents = MIN(block->count - done, SPACE_BATCH);
-    size_t made = space->expand(space->context, block->items + done * space->item_words, parents, 0, children);
-    size_t fresh = batch_settle(&worker->batch, space, &search->table, children->items, made, search->depth + 1);
+    size_t made =
+        space->expand(space->context, block->items + done * space->item_words, parents, 0, children);
+    size_t fresh =
+        batch_settle(&worker->batch, space, &search->table, children->items, made, search->depth + 1);
     counts_add(&worker->counts, (struct counts){parents, made});
     worker->found_count += fresh;
     if (!search->last_level && !append(search, &worker->found, children->items, fresh))
@@ -96,7 +99,8 @@ static enum status expand_slice(struct search *search) {
     if (!status) expand_block(search, &search->workers[omp_get_thread_num()], slice[i]);
     memory_free(slice[i]);
   }
-  if (progress_due()) progress_show(PROGRESS_NO_BAR, "depth %d, %.1f M states", search->depth + 1, stored / 1e6);
+  if (progress_due())
+    progress_show(PROGRESS_NO_BAR, "depth %d, %.1f M states", search->depth + 1, stored / 1e6);
   if (stop_requested()) return stop_status();
   return search->out_of_memory ? STATUS_MEMORY_LIMIT : status;
 }
@@ -153,9 +157,11 @@ enum status bfs(const struct space *space, int max_depth, struct bfs_report *rep
   struct search search = {.space = space,
                           .workers = pages_alloc(threads_count() * sizeof(struct worker)),
                           .threads = threads_count(),
-                          .block_items = (BLOCK_BYTES - sizeof(struct block)) / sizeof(uint64_t) / space->item_words};
+                          .block_items =
+                              (BLOCK_BYTES - sizeof(struct block)) / sizeof(uint64_t) / space->item_words};
   *report = (struct bfs_report){0};
-  enum status status = prepare(&search) ? run_levels(&search, MIN(max_depth, BFS_MAX_DEPTH), report) : STATUS_MEMORY_LIMIT;
+  enum status status =
+      prepare(&search) ? run_levels(&search, MIN(max_depth, BFS_MAX_DEPTH), report) : STATUS_MEMORY_LIMIT;
   if (!status && space->goal) space->trace(space->context, &(struct visited){&search.table, 1});
   for (int thread = 0; search.workers && thread < search.threads; thread++) {
     counts_add(&report->search.counts, search.workers[thread].counts);

@@ -35,8 +35,8 @@ struct deepening_report {
   struct iteration iterations[MAX_ITERATIONS];
 };
 
-// Runs the iterations from report->lower_bound to `max_bound`. On success, `task` is the goal (or the root, if
-// the domain is `unsplit`).
+// Runs the iterations from report->lower_bound to `max_bound`. On success, `task` is the goal (or the root,
+// if the domain is `unsplit`).
 enum status deepen(const struct deepening_domain *domain, int max_bound, void *task,
                    struct deepening_report *report);
 

@@ -3,10 +3,12 @@
 //
 // The threads work through one layer at a time: they expand only states whose priority is at most the bound,
 // and the bound rises, to the least priority left, only when all are idle and no mail is under way. So the
-// bound never passes the optimum, the first goal that is popped is optimal, and no thread wastes work above it.
+// bound never passes the optimum, the first goal that is popped is optimal, and no thread wastes work above
+// it.
 //
 // `pending` counts busy threads and undelivered mail. A sender counts mail before posting it, and an idle
-// thread turns busy only by taking mail, whose count it inherits. So it reaches 0 once, when the layer is done.
+// thread turns busy only by taking mail, whose count it inherits. So it reaches 0 once, when the layer is
+// done.
 #include "search/best_first.h"
 
 #include "base/machine.h"
@@ -58,8 +60,8 @@ static void send_all(struct team *team, struct owner *self) {
     if (self->outboxes[receiver]) send(team, self, receiver);
 }
 
-ALWAYS_INLINE bool address(struct team *team, struct owner *self, int receiver, int bucket, const uint64_t *item,
-                           int words) {
+ALWAYS_INLINE bool address(struct team *team, struct owner *self, int receiver, int bucket,
+                           const uint64_t *item, int words) {
   struct mail *mail = self->outboxes[receiver];
   if (!mail) {
     mail = self->outboxes[receiver] = memory_alloc(sizeof *mail + team->mail_words * sizeof(uint64_t));
@@ -106,7 +108,8 @@ static enum status expand_batch(struct team *team, struct owner *self, int bucke
   enum status status = stop_requested() ? stop_status() : best_first_step(&self->search, bucket);
   if (status) return status;
   const int words = self->search.space->item_words;
-  if (!(words == 1 ? route_children(team, self, 1) : route_children(team, self, words))) return STATUS_MEMORY_LIMIT;
+  if (!(words == 1 ? route_children(team, self, 1) : route_children(team, self, words)))
+    return STATUS_MEMORY_LIMIT;
   if (progress_due())
     progress_show(PROGRESS_NO_BAR, "bound %d, about %.1f M expanded",
                   best_first_lower_bound(&self->search, team->bound),

@@ -9,10 +9,11 @@ bool space_create_table(const struct space *space, int value_bits, struct table 
 
 bool batch_create(struct batch *batch, const struct space *space, int key_words) {
   size_t most = (size_t)SPACE_BATCH * space->max_children;
-  *batch = (struct batch){.children = {memory_array(most * space->item_words, sizeof(uint64_t)),
-                                       memory_array(most, sizeof(uint16_t)), memory_array(most, sizeof(uint16_t))},
-                          .keys = memory_array(most * key_words, sizeof(uint64_t)),
-                          .outcomes = memory_alloc(most)};
+  *batch =
+      (struct batch){.children = {memory_array(most * space->item_words, sizeof(uint64_t)),
+                                  memory_array(most, sizeof(uint16_t)), memory_array(most, sizeof(uint16_t))},
+                     .keys = memory_array(most * key_words, sizeof(uint64_t)),
+                     .outcomes = memory_alloc(most)};
   return batch->children.items && batch->children.estimates && batch->children.owner_steps && batch->keys &&
          batch->outcomes;
 }

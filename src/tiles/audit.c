@@ -14,10 +14,12 @@ static void note(struct audit *audit, enum flaw flaw, struct counterexample exam
   if (!audit->flaws[flaw].found) audit->flaws[flaw] = example;
 }
 
-static void audit_board(const struct heuristic *heuristic, const struct board *board, int distance, struct audit *audit) {
+static void audit_board(const struct heuristic *heuristic, const struct board *board, int distance,
+                        struct audit *audit) {
   uint32_t memo[MAX_MEMO_WORDS] = {0};
   const int estimate = estimate_board(heuristic, board, memo);
-  if (estimate > distance || estimate < 0) note(audit, FLAW_OVERESTIMATE, (struct counterexample){true, *board, estimate, 0, distance});
+  if (estimate > distance || estimate < 0)
+    note(audit, FLAW_OVERESTIMATE, (struct counterexample){true, *board, estimate, 0, distance});
   for (int direction = 0; direction < DIRECTIONS; direction++) {
     int cell = heuristic->puzzle->neighbour[board->blank][direction];
     if (cell == NO_CELL) continue;
@@ -25,16 +27,21 @@ static void audit_board(const struct heuristic *heuristic, const struct board *b
     struct tile_move move = board_slide(&child, cell);
     uint32_t afresh[MAX_MEMO_WORDS] = {0}, updated[MAX_MEMO_WORDS];
     memcpy(updated, memo, sizeof memo);
-    int next = estimate_board(heuristic, &child, afresh), by_update = estimate_child(heuristic, &child, move, estimate, updated);
+    int next = estimate_board(heuristic, &child, afresh),
+        by_update = estimate_child(heuristic, &child, move, estimate, updated);
     char letter = DIRECTION_LETTERS[direction];
-    if (abs(next - estimate) > 1) note(audit, FLAW_JUMP, (struct counterexample){true, *board, estimate, letter, next});
-    if (by_update != next) note(audit, FLAW_WRONG_UPDATE, (struct counterexample){true, *board, next, letter, by_update});
+    if (abs(next - estimate) > 1)
+      note(audit, FLAW_JUMP, (struct counterexample){true, *board, estimate, letter, next});
+    if (by_update != next)
+      note(audit, FLAW_WRONG_UPDATE, (struct counterexample){true, *board, next, letter, by_update});
   }
-  if (++audit->boards % 1024 == 0 && progress_due()) progress_show(PROGRESS_NO_BAR, "%zu boards checked", audit->boards);
+  if (++audit->boards % 1024 == 0 && progress_due())
+    progress_show(PROGRESS_NO_BAR, "%zu boards checked", audit->boards);
 }
 
 // Every board on an optimal path has a known distance, far beyond the reach of breadth-first search.
-static enum status audit_paths(const struct heuristic *heuristic, size_t paths, uint64_t *seed, struct audit *audit) {
+static enum status audit_paths(const struct heuristic *heuristic, size_t paths, uint64_t *seed,
+                               struct audit *audit) {
   const struct puzzle *puzzle = heuristic->puzzle;
   struct solver *solver = solver_create(puzzle, &(struct solver_options){.heuristic = "manhattan"});
   struct solve_result *result = memory_alloc(sizeof *result);
@@ -52,7 +59,8 @@ static enum status audit_paths(const struct heuristic *heuristic, size_t paths, 
   return status;
 }
 
-enum status audit_heuristic(const struct heuristic *heuristic, size_t samples, uint64_t seed, struct audit *audit) {
+enum status audit_heuristic(const struct heuristic *heuristic, size_t samples, uint64_t seed,
+                            struct audit *audit) {
   const struct puzzle *puzzle = heuristic->puzzle;
   *audit = (struct audit){.exhaustive = puzzle->cells <= ENUMERABLE_CELLS};
   struct nearest nearest;

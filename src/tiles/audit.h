@@ -20,4 +20,5 @@ struct audit {
 };
 
 // A large puzzle gets `samples` boards nearest to the goal, as many uniform ones, and some optimal paths.
-enum status audit_heuristic(const struct heuristic *heuristic, size_t samples, uint64_t seed, struct audit *audit);
+enum status audit_heuristic(const struct heuristic *heuristic, size_t samples, uint64_t seed,
+                            struct audit *audit);

@@ -31,8 +31,8 @@ static bool is_new(struct table *seen, packed_board board) {
   return table_find_or_insert(seen, key, 2, 0, &slot) == TABLE_NEW;
 }
 
-static enum status add_children(struct tree *tree, packed_board *boards, size_t parent, const struct puzzle *puzzle,
-                                struct table *seen) {
+static enum status add_children(struct tree *tree, packed_board *boards, size_t parent,
+                                const struct puzzle *puzzle, struct table *seen) {
   struct path *path = &tree->paths[parent];
   path->first_child = tree->count;
   for (int direction = 0; direction < DIRECTIONS; direction++) {
@@ -105,8 +105,8 @@ static uint32_t after_reaching(const struct path *state) {
 }
 
 // The longest suffix of the path and one more move that is a state.
-static const struct path *target_of(const struct tree *trees, const struct tree *tree, const struct path *path,
-                                    int direction) {
+static const struct path *target_of(const struct tree *trees, const struct tree *tree,
+                                    const struct path *path, int direction) {
   if (child_of(path, direction) >= tree->count) {
     tree = &trees[path->suffix_tree];
     path = suffix_of(trees, path);

@@ -2,7 +2,8 @@
 //
 // A sequence from a given cell is forbidden if another from the same cell has the same effect and is shorter,
 // or as long and less. The sequences are found on the real board, from each cell, so edges need no special
-// care. No part of a least optimal path is forbidden, or putting the other in its place would give a lesser one.
+// care. No part of a least optimal path is forbidden, or putting the other in its place would give a lesser
+// one.
 #pragma once
 
 #include "tiles/puzzle.h"

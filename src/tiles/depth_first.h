@@ -20,8 +20,8 @@ struct depth_first {
 };
 
 // Expands the board, which is not the goal. True to unwind: at a goal, or when cancelled.
-ALWAYS_INLINE bool depth_first_descend(const struct heuristic_kind *kind, struct depth_first *search, int depth,
-                                       int estimate, uint32_t edge, const uint32_t *memo) {
+ALWAYS_INLINE bool depth_first_descend(const struct heuristic_kind *kind, struct depth_first *search,
+                                       int depth, int estimate, uint32_t edge, const uint32_t *memo) {
   const struct heuristic *heuristic = search->heuristic;
   const struct puzzle *puzzle = heuristic->puzzle;
   struct board *board = &search->board;
@@ -40,8 +40,9 @@ ALWAYS_INLINE bool depth_first_descend(const struct heuristic_kind *kind, struct
     search->counts.generated++;
     if (depth + 1 + child_estimate <= bound) {
       search->found = child_estimate == 0 && board_equal(board, &puzzle->goal);
-      if (search->found || (depth + 1 < bound && kind->descend(search, depth + 1, child_estimate,
-                                                               automaton_edge(after, direction), child_memo))) {
+      if (search->found ||
+          (depth + 1 < bound &&
+           kind->descend(search, depth + 1, child_estimate, automaton_edge(after, direction), child_memo))) {
         search->directions[depth] = direction;
         return true;
       }

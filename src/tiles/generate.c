@@ -15,7 +15,8 @@ static void swap_cells(struct board *board, int a, int b) {
 
 struct board random_board(const struct puzzle *puzzle, uint64_t *seed) {
   struct board board = puzzle->goal;
-  for (int cell = puzzle->cells - 1; cell > 0; cell--) swap_cells(&board, cell, (int)random_below(seed, cell + 1));
+  for (int cell = puzzle->cells - 1; cell > 0; cell--)
+    swap_cells(&board, cell, (int)random_below(seed, cell + 1));
   board.blank = (uint8_t *)memchr(board.tiles, 0, puzzle->cells) - board.tiles;
   // Swapping two tiles pairs each unsolvable board with one solvable board.
   if (!puzzle_solvable(puzzle, &board)) swap_cells(&board, board.blank < 2 ? 2 : 0, board.blank < 2 ? 3 : 1);
@@ -23,7 +24,8 @@ struct board random_board(const struct puzzle *puzzle, uint64_t *seed) {
 }
 
 // The blank's neighbours but `except`, in random order. Returns their number.
-static int shuffled_neighbours(const struct puzzle *puzzle, int blank, int except, uint64_t *seed, int *cells) {
+static int shuffled_neighbours(const struct puzzle *puzzle, int blank, int except, uint64_t *seed,
+                               int *cells) {
   int count = 0;
   for (int direction = 0; direction < DIRECTIONS; direction++) {
     int cell = puzzle->neighbour[blank][direction];
@@ -49,7 +51,9 @@ static int known_radius(const struct puzzle *puzzle) {
   const int *around = puzzle->neighbour[puzzle->goal.blank];
   bool corner = MIN(around[UP], around[DOWN]) == NO_CELL && MIN(around[LEFT], around[RIGHT]) == NO_CELL;
   int narrow = MIN(puzzle->width, puzzle->height);
-  int radius = puzzle->cells == 16 && narrow == 4 ? 80 : puzzle->cells == 12 && narrow == 3 ? 53 : INT_MAX - 2;
+  int radius = puzzle->cells == 16 && narrow == 4   ? 80
+               : puzzle->cells == 12 && narrow == 3 ? 53
+                                                    : INT_MAX - 2;
   return corner ? radius : radius + 2; // two moves take the blank to a corner
 }
 
@@ -71,13 +75,13 @@ enum status depth_generator_create(struct depth_generator *generator, const stru
     if (!generator->solver || !generator->result) return STATUS_MEMORY_LIMIT;
   }
   if (depth <= radius) return STATUS_OK;
-  return fail(error, STATUS_INVALID, "--depth %d: no %dx%d board needs more than %d moves", depth, puzzle->width,
-              puzzle->height, radius);
+  return fail(error, STATUS_INVALID, "--depth %d: no %dx%d board needs more than %d moves", depth,
+              puzzle->width, puzzle->height, radius);
 }
 
 // Makes one move, which is farther or nearer as wished if any but the way back is. Updates the distance.
-static enum status take_step(struct depth_generator *generator, uint64_t *seed, bool farther, struct board *board,
-                             int *previous, int *distance) {
+static enum status take_step(struct depth_generator *generator, uint64_t *seed, bool farther,
+                             struct board *board, int *previous, int *distance) {
   int cells[DIRECTIONS] = {0};
   for (int left = shuffled_neighbours(generator->puzzle, board->blank, *previous, seed, cells); left--;) {
     struct solve_request request = {*board, .max_bound = *distance - 1};
@@ -101,7 +105,8 @@ enum status depth_generator_next(struct depth_generator *generator, uint64_t *se
   enum { STEPS_FOR_ONE_BACK = 40 }; // or the walk could circle one hilltop for ever
   *board = generator->puzzle->goal;
   for (int distance = 0, previous = NO_CELL; distance < generator->depth;) {
-    enum status status = take_step(generator, seed, random_below(seed, STEPS_FOR_ONE_BACK), board, &previous, &distance);
+    enum status status =
+        take_step(generator, seed, random_below(seed, STEPS_FOR_ONE_BACK), board, &previous, &distance);
     if (status) return status;
     if (progress_due()) progress_show((double)distance / generator->depth, "climbing, at depth %d", distance);
   }

@@ -19,8 +19,8 @@ enum kernel_kind { KERNEL_NONE, KERNEL_ZERO, KERNEL_MANHATTAN, KERNEL_TABLES };
 typedef int heuristic_evaluate(const struct heuristic *heuristic, const struct board *board, uint32_t *memo);
 
 // The estimate of `board`, which `move` has just made from a parent with that estimate and that memo.
-typedef int heuristic_update(const struct heuristic *heuristic, const struct board *board, struct tile_move move,
-                             int parent_estimate, uint32_t *memo);
+typedef int heuristic_update(const struct heuristic *heuristic, const struct board *board,
+                             struct tile_move move, int parent_estimate, uint32_t *memo);
 
 struct heuristic_kind {
   const char *name;
@@ -55,7 +55,9 @@ const struct heuristic_kind *heuristic_kind_after(const struct heuristic_kind *k
 enum status heuristic_check_name(const char *name, struct error *error);
 
 // How to refuse a heuristic that needs more than the cap: past a tebibyte, no cap would help.
-static inline enum status heuristic_refusal(double bytes) { return bytes > 0x1p40 ? STATUS_INVALID : STATUS_MEMORY_LIMIT; }
+static inline enum status heuristic_refusal(double bytes) {
+  return bytes > 0x1p40 ? STATUS_INVALID : STATUS_MEMORY_LIMIT;
+}
 
 // `name` is as for --heuristic, but not "auto". The puzzle must outlive the heuristic.
 enum status heuristic_create(struct heuristic *heuristic, const struct puzzle *puzzle, const char *name,
@@ -63,12 +65,14 @@ enum status heuristic_create(struct heuristic *heuristic, const struct puzzle *p
 void heuristic_destroy(struct heuristic *heuristic);
 
 ALWAYS_INLINE int kind_update(const struct heuristic_kind *kind, const struct heuristic *heuristic,
-                              const struct board *board, struct tile_move move, int parent_estimate, uint32_t *memo) {
+                              const struct board *board, struct tile_move move, int parent_estimate,
+                              uint32_t *memo) {
   return kind->update ? kind->update(heuristic, board, move, parent_estimate, memo)
                       : kind->evaluate(heuristic, board, memo);
 }
 
-static inline int estimate_board(const struct heuristic *heuristic, const struct board *board, uint32_t *memo) {
+static inline int estimate_board(const struct heuristic *heuristic, const struct board *board,
+                                 uint32_t *memo) {
   return heuristic->kind->evaluate(heuristic, board, memo);
 }
 

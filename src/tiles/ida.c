@@ -60,7 +60,8 @@ static enum status begin(void *context, int *bound, uint64_t previous, void *roo
   int estimate = estimate_board(&solver->heuristic, &task->board, task->memo);
   task->estimate = estimate;
   ida->bound = *bound = puzzle_round_up(&solver->puzzle, &task->board, MAX(*bound, estimate));
-  for (int thread = 0; solver->has_kernel && !solver->options.textbook && thread < solver->threads; thread++) {
+  for (int thread = 0; solver->has_kernel && !solver->options.textbook && thread < solver->threads;
+       thread++) {
     struct kernel_memory **memory = &solver->kernel_memories[thread];
     if (!*memory && !(*memory = pages_alloc(sizeof **memory))) return STATUS_MEMORY_LIMIT;
   }
@@ -68,7 +69,8 @@ static enum status begin(void *context, int *bound, uint64_t previous, void *roo
 }
 
 static bool is_goal(const void *context, const void *task) {
-  return board_equal(&((const struct task *)task)->board, &((const struct ida *)context)->solver->puzzle.goal);
+  return board_equal(&((const struct task *)task)->board,
+                     &((const struct ida *)context)->solver->puzzle.goal);
 }
 
 static int expand(const void *context, const void *parent_task, void *children, struct counts *counts) {
@@ -83,8 +85,10 @@ static int expand(const void *context, const void *parent_task, void *children, 
     if (!automaton_allows(after, direction)) continue;
     counts->generated++;
     *child = *parent;
-    struct tile_move move = board_slide(&child->board, ida->solver->puzzle.neighbour[parent->board.blank][direction]);
-    int estimate = estimate_child(&ida->solver->heuristic, &child->board, move, parent->estimate, child->memo);
+    struct tile_move move =
+        board_slide(&child->board, ida->solver->puzzle.neighbour[parent->board.blank][direction]);
+    int estimate =
+        estimate_child(&ida->solver->heuristic, &child->board, move, parent->estimate, child->memo);
     if (++child->depth + estimate > ida->bound) continue;
     child->estimate = estimate;
     child->edge = automaton_edge(after, direction);
@@ -131,7 +135,8 @@ static enum task_result search(void *context, const void *any_task, const struct
   return found ? TASK_HIT : TASK_DONE;
 }
 
-enum status solve_by_deepening(struct solver *solver, const struct solve_request *request, struct solve_result *result) {
+enum status solve_by_deepening(struct solver *solver, const struct solve_request *request,
+                               struct solve_result *result) {
   struct ida ida = {solver, request, result, kernel_chosen()};
   const struct deepening_domain domain = {.tree = {.context = &ida,
                                                    .task_bytes = sizeof(struct task),
@@ -154,7 +159,8 @@ enum status solve_by_deepening(struct solver *solver, const struct solve_request
   result->lower_bound = report->lower_bound;
   for (int i = 0; i < report->iteration_count; i++) counts_add(&result->counts, report->iterations[i].counts);
   if (status) return status;
-  solver->ladder.spent += ladder_seconds(&solver->ladder, report->iterations[report->iteration_count - 1].counts.generated);
+  solver->ladder.spent +=
+      ladder_seconds(&solver->ladder, report->iterations[report->iteration_count - 1].counts.generated);
   for (int depth = 0; depth < goal.depth; depth++)
     result->solution.moves[depth] = DIRECTION_LETTERS[goal.path[depth / 4] >> depth % 4 * 2 & 3];
   result->solution.length = (int)strlen(result->solution.moves);

@@ -11,7 +11,9 @@ static const double BUILDING_A_STATE = 8e-9;
 // A twentieth of the real cost: a table that is there should be used for all but the easiest boards.
 static const double LOADING_A_BYTE = 0.03e-9, FREE_BYTES = 8 << 20;
 
-static void add_rung(struct ladder *ladder, const char *heuristic) { ladder->rungs[ladder->count++].heuristic = heuristic; }
+static void add_rung(struct ladder *ladder, const char *heuristic) {
+  ladder->rungs[ladder->count++].heuristic = heuristic;
+}
 
 void ladder_create(struct ladder *ladder, const struct puzzle *puzzle, double timeout) {
   *ladder = (struct ladder){puzzle, timeout};
@@ -36,7 +38,8 @@ static double price_of(const struct ladder *ladder, const char *heuristic) {
     price = 1e-12;
     for (const struct pdb *table = views->tables; table < views->tables + views->table_count; table++) {
       double bytes = layout_least_bytes(ladder->puzzle->cells, __builtin_popcount(table->spec.home));
-      price += cache_has(&table->spec) ? fmax(bytes - FREE_BYTES, 0) * LOADING_A_BYTE : 8 * bytes * BUILDING_A_STATE;
+      price += cache_has(&table->spec) ? fmax(bytes - FREE_BYTES, 0) * LOADING_A_BYTE
+                                       : 8 * bytes * BUILDING_A_STATE;
     }
   }
   memory_free(views);
@@ -53,7 +56,8 @@ static void move_to(struct ladder *ladder, int rung) {
 // that is affordable shrinks the work that could pay for the next.
 void ladder_climb(struct ladder *ladder, double expected, size_t boards_after) {
   enum { GAIN_OF_A_RUNG = 100 };
-  double work = 1e-9 + (ladder->spent + expected) * (1 + (double)boards_after / (double)MAX(ladder->boards, 1));
+  double work =
+      1e-9 + (ladder->spent + expected) * (1 + (double)boards_after / (double)MAX(ladder->boards, 1));
   for (int number = ladder->current + 1; number < ladder->count; number++) {
     struct rung *rung = &ladder->rungs[number];
     if (!rung->price) rung->price = price_of(ladder, rung->heuristic);

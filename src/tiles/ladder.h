@@ -1,6 +1,6 @@
-// The heuristic "auto": a ladder of ever stronger heuristics for a shape. It climbs to a rung once the work in
-// view would cost more than getting that rung's tables. Costs come from node counts and table sizes, not from
-// the clock, so that the choice is the same from run to run.
+// The heuristic "auto": a ladder of ever stronger heuristics for a shape. It climbs to a rung once the work
+// in view would cost more than getting that rung's tables. Costs come from node counts and table sizes, not
+// from the clock, so that the choice is the same from run to run.
 #pragma once
 
 #include "tiles/puzzle.h"
@@ -25,7 +25,9 @@ struct ladder {
 
 void ladder_create(struct ladder *ladder, const struct puzzle *puzzle, double timeout);
 
-static inline const char *ladder_heuristic(const struct ladder *ladder) { return ladder->rungs[ladder->current].heuristic; }
+static inline const char *ladder_heuristic(const struct ladder *ladder) {
+  return ladder->rungs[ladder->current].heuristic;
+}
 
 // What generating that many nodes costs IDA* on the current rung.
 double ladder_seconds(const struct ladder *ladder, uint64_t nodes);

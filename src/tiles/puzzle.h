@@ -35,8 +35,8 @@ struct puzzle {
   struct board goal;
   uint8_t home[MAX_CELLS]; // by tile
   uint8_t row[MAX_CELLS], column[MAX_CELLS];
-  int neighbour[MAX_CELLS][DIRECTIONS]; // NO_CELL off the edge
-  uint8_t distance[MAX_CELLS][MAX_CELLS];  // by tile and cell: the steps from there to its home
+  int neighbour[MAX_CELLS][DIRECTIONS];   // NO_CELL off the edge
+  uint8_t distance[MAX_CELLS][MAX_CELLS]; // by tile and cell: the steps from there to its home
 };
 
 // The blank's moves, as letters.
@@ -63,7 +63,9 @@ int puzzle_round_up(const struct puzzle *puzzle, const struct board *board, int 
 // Plays the moves on the board until one is illegal. Returns the number played.
 int puzzle_replay(const struct puzzle *puzzle, struct board *board, const char *moves);
 
-static inline int direction_of(char letter) { return (int)(strchr(DIRECTION_LETTERS, letter) - DIRECTION_LETTERS); }
+static inline int direction_of(char letter) {
+  return (int)(strchr(DIRECTION_LETTERS, letter) - DIRECTION_LETTERS);
+}
 
 static inline bool board_equal(const struct board *a, const struct board *b) {
   return memcmp(a->tiles, b->tiles, MAX_CELLS) == 0;

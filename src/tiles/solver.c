@@ -54,8 +54,8 @@ static enum status use_heuristic(struct solver *solver, const char *name, struct
   return fail(error, STATUS_INVALID, "%s is not admissible, so it can prove nothing", name);
 }
 
-enum status solver_choose_heuristic(struct solver *solver, const struct solve_request *request, double expected,
-                                    struct solve_result *result) {
+enum status solver_choose_heuristic(struct solver *solver, const struct solve_request *request,
+                                    double expected, struct solve_result *result) {
   const double started = clock_seconds();
   enum status status;
   if (solver->options.heuristic) {
@@ -86,7 +86,8 @@ static enum status search_space(const struct space *space, const struct solver_o
   return status;
 }
 
-static enum status solve_by_storing(struct solver *solver, const struct solve_request *request, struct solve_result *result) {
+static enum status solve_by_storing(struct solver *solver, const struct solve_request *request,
+                                    struct solve_result *result) {
   if (!solver->options.heuristic)
     ladder_climb_for_best_first(&solver->ladder, manhattan_distance(&solver->puzzle, &request->board),
                                 solver->options.weight, request->boards_after);
@@ -103,10 +104,12 @@ static enum status solve_by_storing(struct solver *solver, const struct solve_re
 }
 
 static bool reaches_goal(const struct puzzle *puzzle, struct board board, const struct solution *solution) {
-  return puzzle_replay(puzzle, &board, solution->moves) == solution->length && board_equal(&board, &puzzle->goal);
+  return puzzle_replay(puzzle, &board, solution->moves) == solution->length &&
+         board_equal(&board, &puzzle->goal);
 }
 
-enum status solver_solve(struct solver *solver, const struct solve_request *request, struct solve_result *result) {
+enum status solver_solve(struct solver *solver, const struct solve_request *request,
+                         struct solve_result *result) {
   const double started = clock_seconds();
   result->lower_bound = result->deepening.iteration_count = 0;
   result->counts = (struct counts){0};
@@ -118,11 +121,14 @@ enum status solver_solve(struct solver *solver, const struct solve_request *requ
   bool deepens = solver->options.algorithm == ALGO_IDASTAR || solver->options.algorithm == ALGO_IDDFS;
   enum status status = (deepens ? solve_by_deepening : solve_by_storing)(solver, request, result);
   result->seconds = clock_seconds() - started - result->setup_seconds;
-  if (!solver->heuristic.kind) result->lower_bound = MAX(result->lower_bound, manhattan_distance(&solver->puzzle, &request->board));
-  bool wrong = result->solution.length >= 0 && !reaches_goal(&solver->puzzle, request->board, &result->solution);
+  if (!solver->heuristic.kind)
+    result->lower_bound = MAX(result->lower_bound, manhattan_distance(&solver->puzzle, &request->board));
+  bool wrong =
+      result->solution.length >= 0 && !reaches_goal(&solver->puzzle, request->board, &result->solution);
   wrong |= status == STATUS_OK && result->solution.length != result->lower_bound;
   if (wrong || status == STATUS_NO_SOLUTION || (status == STATUS_FAILED && !result->error.message[0]))
-    return fail(&result->error, STATUS_FAILED,
-                "the search failed its own check; if the heuristic is yours, run searchbench heuristic check");
+    return fail(
+        &result->error, STATUS_FAILED,
+        "the search failed its own check; if the heuristic is yours, run searchbench heuristic check");
   return status;
 }

@@ -1,4 +1,5 @@
-// Solves boards of one puzzle, and keeps what is worth keeping between them: tables, automata, threads' arrays.
+// Solves boards of one puzzle, and keeps what is worth keeping between them: tables, automata, threads'
+// arrays.
 #pragma once
 
 #include "search/deepening.h"
@@ -52,13 +53,15 @@ struct solver *solver_create(const struct puzzle *puzzle, const struct solver_op
 void solver_destroy(struct solver *solver);
 
 // A solution is replayed before it is returned.
-enum status solver_solve(struct solver *solver, const struct solve_request *request, struct solve_result *result);
+enum status solver_solve(struct solver *solver, const struct solve_request *request,
+                         struct solve_result *result);
 
 const char *algorithm_name(enum algorithm algorithm);
 
 // For the algorithms: makes solver->heuristic the one to go on with, given the seconds of search that the
 // next step is expected to take with the present one.
-enum status solver_choose_heuristic(struct solver *solver, const struct solve_request *request, double expected,
-                                    struct solve_result *result);
+enum status solver_choose_heuristic(struct solver *solver, const struct solve_request *request,
+                                    double expected, struct solve_result *result);
 
-enum status solve_by_deepening(struct solver *solver, const struct solve_request *request, struct solve_result *result);
+enum status solve_by_deepening(struct solver *solver, const struct solve_request *request,
+                               struct solve_result *result);

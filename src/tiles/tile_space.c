@@ -2,7 +2,8 @@
 
 #include "base/random.h"
 
-static void write_keys(const void *context, const uint64_t *items, size_t count, int key_words, uint64_t *keys) {
+static void write_keys(const void *context, const uint64_t *items, size_t count, int key_words,
+                       uint64_t *keys) {
   const struct tile_space *tiles = context;
   const bool wide = packs_wide(tiles->heuristic->puzzle);
   const int item_words = tiles->space.item_words;
@@ -10,7 +11,8 @@ static void write_keys(const void *context, const uint64_t *items, size_t count,
   for (size_t i = 0; i < count; i++) item_key(items + i * item_words, wide, keys + i * key_words);
 }
 
-static int depth_of(const struct tile_space *tiles, const struct visited *visited, const struct board *board) {
+static int depth_of(const struct tile_space *tiles, const struct visited *visited,
+                    const struct board *board) {
   const bool wide = packs_wide(tiles->heuristic->puzzle);
   uint64_t item[MAX_ITEM_WORDS];
   item_write(item, pack_board(board, wide), NO_MOVE, wide);

@@ -1,5 +1,5 @@
-// The puzzle as a state space for BFS, A* and HDA*. An item is a packed board followed by the heuristic's memo.
-// Each heuristic's file instantiates the expansion loop.
+// The puzzle as a state space for BFS, A* and HDA*. An item is a packed board followed by the heuristic's
+// memo. Each heuristic's file instantiates the expansion loop.
 #pragma once
 
 #include "tiles/heuristic.h"
@@ -20,8 +20,8 @@ void tile_space_create(struct tile_space *tiles, const struct heuristic *heurist
                        int owners, struct solution *solution);
 
 ALWAYS_INLINE size_t tile_space_expand_packed(const struct heuristic_kind *kind, bool wide,
-                                              const struct tile_space *tiles, const uint64_t *items, size_t count,
-                                              int estimate, struct children children) {
+                                              const struct tile_space *tiles, const uint64_t *items,
+                                              size_t count, int estimate, struct children children) {
   const struct heuristic *heuristic = tiles->heuristic;
   const struct puzzle *puzzle = heuristic->puzzle;
   const int board_words = 1 + wide, words = kind->create ? tiles->space.item_words : board_words;

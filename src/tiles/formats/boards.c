@@ -31,21 +31,28 @@ static const struct row *only_goal(const struct rows *rows) {
   return goal;
 }
 
-static bool add_reading(struct board_list *list, const struct text *text, const struct row *row, struct reading reading, const struct row *goal) {
+static bool add_reading(struct board_list *list, const struct text *text, const struct row *row,
+                        struct reading reading, const struct row *goal) {
   struct error error;
   if (reading.ambiguous)
-    reading.valid = at_fault(&reading.fault, row->line, "the first number may be an index, or the last an optimum; give --extra index or --extra optimum");
+    reading.valid = at_fault(
+        &reading.fault, row->line,
+        "the first number may be an index, or the last an optimum; give --extra index or --extra optimum");
   if (!reading.valid) {
     text_fail(&error, text, reading.fault.line, "%s", reading.fault.cause);
     return boards_add_error(list, &error);
   }
   struct board_entry *entry = add_entry(list);
-  if (entry) *entry = (struct board_entry){text->name, row->line, NULL, goal ? goal->word : NULL, goal ? goal->line : 0, reading.shape, reading.board};
+  if (entry)
+    *entry = (struct board_entry){
+        text->name,    row->line,    NULL, goal ? goal->word : NULL, goal ? goal->line : 0,
+        reading.shape, reading.board};
   return entry;
 }
 
 // Without a list, only notes what the lines that are clear say about their extra numbers.
-static bool group_rows(struct reader *reader, const struct rows *rows, const struct text *text, struct board_list *list) {
+static bool group_rows(struct reader *reader, const struct rows *rows, const struct text *text,
+                       struct board_list *list) {
   const struct row *goal = only_goal(rows);
   reader->last_size = (struct shape){0};
   for (const struct row *row = rows->each, *next; row < reader->end; row = next) {
@@ -86,8 +93,10 @@ void board_list_free(struct board_list *list) {
 enum status parse_size(const char *text, struct shape *shape, struct error *error) {
   char *rest;
   long width = strtol(text, &rest, 10), height = width;
-  if (tolower((unsigned char)*rest) == 'x' && isdigit((unsigned char)rest[1])) height = strtol(rest + 1, &rest, 10);
-  if (*rest || !*text) return fail(error, STATUS_INVALID, "--size %s: expected width and height, such as 4x3", text);
+  if (tolower((unsigned char)*rest) == 'x' && isdigit((unsigned char)rest[1]))
+    height = strtol(rest + 1, &rest, 10);
+  if (*rest || !*text)
+    return fail(error, STATUS_INVALID, "--size %s: expected width and height, such as 4x3", text);
   *shape = (struct shape){(int)width, (int)height};
   return shape_check(width, height, error);
 }
@@ -98,12 +107,15 @@ enum status parse_goal(const char *text, struct shape shape, struct board *goal,
   struct text copy;
   struct board_list list = {0};
   enum status status = text_copy(&copy, "", text, strlen(text), error);
-  if (!status && !boards_read(&list, &copy, (struct board_hints){shape})) status = fail(error, STATUS_MEMORY_LIMIT, "out of memory");
+  if (!status && !boards_read(&list, &copy, (struct board_hints){shape}))
+    status = fail(error, STATUS_MEMORY_LIMIT, "out of memory");
   if (!status && list.count == 1 && !list.entries[0].error) {
     *goal = list.entries[0].board;
   } else if (!status) {
-    const char *cause = list.entries[0].error && strpbrk(text, "0123456789") ? strchr(list.entries[0].error + 1, ':') : "";
-    status = fail(error, STATUS_INVALID, "the goal \"%.200s\" is not last, first, spiral or a %dx%d board%s", text, shape.width, shape.height, cause);
+    const char *cause =
+        list.entries[0].error && strpbrk(text, "0123456789") ? strchr(list.entries[0].error + 1, ':') : "";
+    status = fail(error, STATUS_INVALID, "the goal \"%.200s\" is not last, first, spiral or a %dx%d board%s",
+                  text, shape.width, shape.height, cause);
   }
   board_list_free(&list);
   text_free(&copy);

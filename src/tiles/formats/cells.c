@@ -47,5 +47,6 @@ bool cells_to_board(const struct cell_list *list, struct board *board, struct fa
   if (list->values[wrong] < list->count + !has_blank)
     return at_fault(fault, list->lines[wrong], "%s appears twice, and %s is missing", twice, missing);
   return at_fault(fault, list->lines[wrong], "%s%d is not among the tiles 1 to %d, and %s is missing",
-                  list->values[wrong] == HUGE_NUMBER ? "a number of at least " : "", list->values[wrong], list->count - 1, missing);
+                  list->values[wrong] == HUGE_NUMBER ? "a number of at least " : "", list->values[wrong],
+                  list->count - 1, missing);
 }

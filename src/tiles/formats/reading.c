@@ -4,7 +4,9 @@ enum { MOST_EXTRAS = 4 };
 
 static int cells_of(struct shape shape) { return shape.width * shape.height; }
 
-static bool is_shape(int width, int height) { return width >= 2 && height >= 2 && width * height <= MAX_CELLS; }
+static bool is_shape(int width, int height) {
+  return width >= 2 && height >= 2 && width * height <= MAX_CELLS;
+}
 
 static bool holds_cells(const struct reader *reader, const struct row *row) {
   return row < reader->end && (row->kind == ROW_OF_CELLS || row->kind == ROW_BAD);
@@ -19,16 +21,19 @@ static struct reading as_block(const struct reader *reader, const struct row *fi
   struct reading reading = {.shape = shape, .valid = true};
   struct cell_list list = {0};
   for (const struct row *row = first; row < first + shape.height; row++, reading.rows++) {
-    if (!holds_cells(reader, row) || (row > first && row->count == 1 && !row_has(row, shape.width) && row->kind != ROW_BAD)) {
+    if (!holds_cells(reader, row) ||
+        (row > first && row->count == 1 && !row_has(row, shape.width) && row->kind != ROW_BAD)) {
       if (reading.valid)
-        reading.valid = at_fault(&reading.fault, row[-1].line, "the board ends after %zu of its %d rows", reading.rows, shape.height);
+        reading.valid = at_fault(&reading.fault, row[-1].line, "the board ends after %zu of its %d rows",
+                                 reading.rows, shape.height);
       break;
     }
     if (reading.valid && row->kind == ROW_BAD) reading.valid = bad_word(row, &reading.fault);
     if (reading.valid && !row_has(row, shape.width))
-      reading.valid = at_fault(&reading.fault, row->line, "this row has %s%d cells, and a %dx%d board's have %d%s",
-                               row->count == ROW_CELLS ? "at least " : "", row->count, shape.width, shape.height, shape.width,
-                               row->count == shape.height ? " (a size is width, then height)" : "");
+      reading.valid =
+          at_fault(&reading.fault, row->line, "this row has %s%d cells, and a %dx%d board's have %d%s",
+                   row->count == ROW_CELLS ? "at least " : "", row->count, shape.width, shape.height,
+                   shape.width, row->count == shape.height ? " (a size is width, then height)" : "");
     if (reading.valid) cells_append(&list, row, 0, shape.width);
   }
   reading.valid = reading.valid && cells_to_board(&list, &reading.board, &reading.fault);
@@ -51,11 +56,13 @@ static struct reading as_line(const struct reader *reader, const struct row *row
   if (extras <= 0) return reading;
   // A 0 is the blank, never a figure after a board whose blank is its highest number.
   for (int i = cells; i < row->count && row->cells[reading.board.blank] > 0; i++)
-    if (reading.valid && row->cells[i] <= 0) reading.valid = at_fault(&reading.fault, row->line, "this line has %d cells", row->count);
+    if (reading.valid && row->cells[i] <= 0)
+      reading.valid = at_fault(&reading.fault, row->line, "this line has %d cells", row->count);
   struct board indexed;
   bool as_index = window(row, 1, cells, &indexed, NULL) && row->cells[0] >= 0;
   reading.ambiguous = reading.valid && as_index && !reader->hints.extra;
-  bool take_index = reader->hints.extra ? reader->hints.extra == EXTRA_INDEX : !reading.valid && (as_index || row->cells[cells] < cells);
+  bool take_index = reader->hints.extra ? reader->hints.extra == EXTRA_INDEX
+                                        : !reading.valid && (as_index || row->cells[cells] < cells);
   reading.extra = take_index ? EXTRA_INDEX : EXTRA_OPTIMUM;
   if (take_index) reading.valid = window(row, 1, cells, &reading.board, &reading.fault);
   return reading;
@@ -67,7 +74,8 @@ static struct reading as_sized(const struct reader *reader, const struct row *ro
 }
 
 static struct reading after_size_line(const struct reader *reader, const struct row *row) {
-  if (row->kind == ROW_BAD || row->count > 2 || row->cells[0] < 0 || row->cells[row->count - 1] < 0) return (struct reading){NO_READING};
+  if (row->kind == ROW_BAD || row->count > 2 || row->cells[0] < 0 || row->cells[row->count - 1] < 0)
+    return (struct reading){NO_READING};
   const struct shape shape = {row->cells[0], row->cells[row->count - 1]}, given = reader->hints.size;
   const struct row *next = row + 1;
   while (next < reader->end && next->kind == ROW_GOAL) next++;
@@ -75,12 +83,15 @@ static struct reading after_size_line(const struct reader *reader, const struct 
   struct error error;
   if (shape_check(shape.width, shape.height, &error)) {
     at_fault(&reading.fault, row->line, "%.150s", error.message);
-    while (holds_cells(reader, next + reading.rows) && next[reading.rows].count > 2 && reading.rows < (size_t)shape.height) reading.rows++;
+    while (holds_cells(reader, next + reading.rows) && next[reading.rows].count > 2 &&
+           reading.rows < (size_t)shape.height)
+      reading.rows++;
   } else {
     reading = as_sized(reader, next, shape);
   }
   if (reading.valid && given.width && (given.width != shape.width || given.height != shape.height))
-    reading.valid = at_fault(&reading.fault, row->line, "the size here is %dx%d, but %dx%d was asked for", shape.width, shape.height, given.width, given.height);
+    reading.valid = at_fault(&reading.fault, row->line, "the size here is %dx%d, but %dx%d was asked for",
+                             shape.width, shape.height, given.width, given.height);
   reading.rows += next - row;
   return reading;
 }
@@ -89,7 +100,8 @@ static struct reading after_size_line(const struct reader *reader, const struct 
 static struct reading as_divided_line(const struct reader *reader, const struct row *row) {
   size_t height = 1;
   while (holds_cells(reader, row + height) && row[height].line == row->line) height++;
-  if (height == 1 || row->count > MAX_CELLS / 2 || (row->count >= 9 && height > 2)) return (struct reading){NO_READING};
+  if (height == 1 || row->count > MAX_CELLS / 2 || (row->count >= 9 && height > 2))
+    return (struct reading){NO_READING};
   const int width = MAX(row[0].count, row[1].count);
   struct reading reading = {0};
   struct error error;
@@ -110,15 +122,19 @@ static struct reading as_unsized_block(const struct reader *reader, const struct
   for (int height = MAX_CELLS / width; height >= 2 && width >= 2; height--) {
     struct reading reading = as_block(reader, row, (struct shape){width, height});
     const struct row *next = row + height;
-    if (reading.valid && (height >= width || !holds_cells(reader, next) || (next->after_break && !row[1].after_break) ||
-                          !row_has(next, width) || as_block(reader, next, reading.shape).valid))
+    if (reading.valid &&
+        (height >= width || !holds_cells(reader, next) || (next->after_break && !row[1].after_break) ||
+         !row_has(next, width) || as_block(reader, next, reading.shape).valid))
       return reading;
   }
   int run = 2;
-  while (run <= MAX_CELLS && holds_cells(reader, row + run) && row[run].count > 1 && (!row[run].after_break || row[1].after_break)) run++;
+  while (run <= MAX_CELLS && holds_cells(reader, row + run) && row[run].count > 1 &&
+         (!row[run].after_break || row[1].after_break))
+    run++;
   const int usual = run > 2 && row[1].count == row[2].count ? row[1].count : row[0].count;
   const int height = is_shape(usual, run) && run % usual ? run : usual;
-  return is_shape(usual, height) ? as_block(reader, row, (struct shape){usual, MIN(height, run)}) : (struct reading){NO_READING};
+  return is_shape(usual, height) ? as_block(reader, row, (struct shape){usual, MIN(height, run)})
+                                 : (struct reading){NO_READING};
 }
 
 static struct reading as_square_line(const struct reader *reader, const struct row *row) {
@@ -126,7 +142,9 @@ static struct reading as_square_line(const struct reader *reader, const struct r
     struct reading reading = as_line(reader, row, (struct shape){side, side});
     // A line of 12 is a 4x3 board, not nine cells and three figures that happen to be 9, 10 and 11.
     struct board whole;
-    if (reading.rows && (row->count < side * side + 3 || row->count > MAX_CELLS || !window(row, 0, row->count, &whole, NULL))) return reading;
+    if (reading.rows &&
+        (row->count < side * side + 3 || row->count > MAX_CELLS || !window(row, 0, row->count, &whole, NULL)))
+      return reading;
   }
   return (struct reading){NO_READING};
 }
@@ -134,7 +152,8 @@ static struct reading as_square_line(const struct reader *reader, const struct r
 static struct reading as_nothing(const struct row *row) {
   struct reading reading = {1};
   if (row->kind == ROW_BAD) return bad_word(row, &reading.fault), reading;
-  at_fault(&reading.fault, row->line, "a line of %s%d cells is not a 3x3, 4x4 or 5x5 board; for another shape give --size WxH",
+  at_fault(&reading.fault, row->line,
+           "a line of %s%d cells is not a 3x3, 4x4 or 5x5 board; for another shape give --size WxH",
            row->count == ROW_CELLS ? "at least " : "", row->count);
   return reading;
 }
@@ -143,7 +162,8 @@ struct reading best_reading(struct reader *reader, const struct row *row) {
   const struct shape given = reader->hints.size, last = reader->last_size;
   struct reading divided = as_divided_line(reader, row);
   if (divided.valid && given.width && memcmp(&given, &divided.shape, sizeof given) != 0)
-    divided.valid = at_fault(&divided.fault, row->line, "this board is %dx%d, but %dx%d was asked for", divided.shape.width, divided.shape.height, given.width, given.height);
+    divided.valid = at_fault(&divided.fault, row->line, "this board is %dx%d, but %dx%d was asked for",
+                             divided.shape.width, divided.shape.height, given.width, given.height);
   if (divided.rows) return divided;
   struct reading sized = after_size_line(reader, row), likeliest;
   if (sized.valid || row->kind == ROW_SIZE || (sized.rows && row->count == 1 && row->gap == NO_GAP)) {
@@ -155,11 +175,11 @@ struct reading best_reading(struct reader *reader, const struct row *row) {
   } else {
     likeliest = as_unsized_block(reader, row);
     if (likeliest.valid) return likeliest;
-    struct reading again = last.width ? as_sized(reader, row, last) : likeliest, line = as_square_line(reader, row);
+    struct reading again = last.width ? as_sized(reader, row, last) : likeliest,
+                   line = as_square_line(reader, row);
     if (again.valid || line.rows) likeliest = again.valid ? again : line;
   }
   if (likeliest.valid) return likeliest;
   bool size_fits = sized.rows > 1 && (row->count == 1 || row[1].count > 2);
   return size_fits ? sized : likeliest.rows ? likeliest : as_nothing(row);
 }
-

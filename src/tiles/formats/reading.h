@@ -1,6 +1,6 @@
-// The third step in reading boards: rows are grouped. Several readings of a row can look alike ("3 2" is a size
-// or a row), but a board's cells are all different, so a wrong reading is next to never a valid board. Each is
-// tried in turn, and if none is valid, the likeliest gives the error.
+// The third step in reading boards: rows are grouped. Several readings of a row can look alike ("3 2" is a
+// size or a row), but a board's cells are all different, so a wrong reading is next to never a valid board.
+// Each is tried in turn, and if none is valid, the likeliest gives the error.
 #pragma once
 
 #include "tiles/formats/boards.h"

@@ -22,7 +22,8 @@ struct line_reader {
 
 static bool end_row(struct line_reader *reader) {
   struct row *row = &reader->row;
-  if (reader->gaps != 1) row->gap = !reader->gaps && (reader->empties || !reader->field_filled) ? row->count : NO_GAP;
+  if (reader->gaps != 1)
+    row->gap = !reader->gaps && (reader->empties || !reader->field_filled) ? row->count : NO_GAP;
   if (row->count || row->kind) {
     struct rows *rows = reader->rows;
     if (!memory_ensure(&rows->each, &rows->capacity, rows->count + 1, sizeof *row)) return false;
@@ -39,22 +40,26 @@ static void add_cell(struct line_reader *reader, long value) {
   reader->gaps += reader->empties;
   reader->empties = 0;
   reader->field_filled = true;
-  if (reader->row.count < ROW_CELLS) reader->row.cells[reader->row.count++] = (int16_t)MIN(value, HUGE_NUMBER);
+  if (reader->row.count < ROW_CELLS)
+    reader->row.cells[reader->row.count++] = (int16_t)MIN(value, HUGE_NUMBER);
 }
 
 // A whole board in one word: 16 hex digits, or 9 digits.
 static bool add_digit_string(struct line_reader *reader, const char *word) {
   if (strncasecmp(word, "0x", 2) == 0) word += 2;
   size_t length = strlen(word);
-  if ((length != 16 || strspn(word, DIGITS "abcdefABCDEF") != 16) && (length != 9 || strspn(word, DIGITS "xX_.*") != 9))
+  if ((length != 16 || strspn(word, DIGITS "abcdefABCDEF") != 16) &&
+      (length != 9 || strspn(word, DIGITS "xX_.*") != 9))
     return false;
-  for (; *word; word++) add_cell(reader, isxdigit((unsigned char)*word) ? strtol((char[]){*word, '\0'}, NULL, 16) : BLANK_MARK);
+  for (; *word; word++)
+    add_cell(reader, isxdigit((unsigned char)*word) ? strtol((char[]){*word, '\0'}, NULL, 16) : BLANK_MARK);
   return true;
 }
 
 static bool add_word(struct line_reader *reader, const char *word) {
   if (reader->row.count < 2 && add_digit_string(reader, word)) return true;
-  if (strcmp(word, "-1") == 0 || (!word[1] && strchr("xX_.*", word[0]))) return add_cell(reader, BLANK_MARK), true;
+  if (strcmp(word, "-1") == 0 || (!word[1] && strchr("xX_.*", word[0])))
+    return add_cell(reader, BLANK_MARK), true;
   char *rest;
   long value = strtol(word, &rest, 10);
   if (!isdigit((unsigned char)*word)) return false;
@@ -68,7 +73,9 @@ static bool read_size(const char *line, struct row *row) {
   char *rest;
   line += strspn(line, SEPARATORS);
   long width = strtol(line, &rest, 10);
-  if (!isdigit((unsigned char)*line) || tolower((unsigned char)*rest) != 'x' || !isdigit((unsigned char)rest[1])) return false;
+  if (!isdigit((unsigned char)*line) || tolower((unsigned char)*rest) != 'x' ||
+      !isdigit((unsigned char)rest[1]))
+    return false;
   long height = strtol(rest + 1, &rest, 10);
   if (rest[strspn(rest, SEPARATORS)]) return false;
   row->kind = ROW_SIZE;
@@ -110,13 +117,15 @@ static char *stated_goal(char *comment) {
   if (*comment != ':' && *comment != '=') return NULL;
   comment += 1 + strspn(comment + 1, " \t\"");
   comment[strcspn(comment, "#")] = '\0';
-  for (size_t length = strlen(comment); length && strchr(" \t,;\"", comment[length - 1]);) comment[--length] = '\0';
+  for (size_t length = strlen(comment); length && strchr(" \t,;\"", comment[length - 1]);)
+    comment[--length] = '\0';
   return comment;
 }
 
 // Mostly words, or a word with a number or two ("Puzzle 7"). A board with a slip in it is neither.
 static bool is_title(const struct line_reader *reader) {
-  return 2 * reader->bad_words > reader->words || (reader->starts_with_word && reader->words - reader->bad_words <= 4);
+  return 2 * reader->bad_words > reader->words ||
+         (reader->starts_with_word && reader->words - reader->bad_words <= 4);
 }
 
 bool rows_read(struct rows *rows, struct text *text) {

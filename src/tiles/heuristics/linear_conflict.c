@@ -33,7 +33,8 @@ static int update(const struct heuristic *heuristic, const struct board *board, 
   const struct puzzle *puzzle = heuristic->puzzle;
   const bool is_row = puzzle->row[move.from] != puzzle->row[move.to];
   const uint8_t *across = is_row ? puzzle->row : puzzle->column;
-  const int line = across[puzzle->home[move.tile]], estimate = parent_estimate + manhattan_change(puzzle, move);
+  const int line = across[puzzle->home[move.tile]],
+            estimate = parent_estimate + manhattan_change(puzzle, move);
   if (line != across[move.from] && line != across[move.to]) return estimate;
   struct board parent = *board;
   board_slide(&parent, move.to);
@@ -41,5 +42,6 @@ static int update(const struct heuristic *heuristic, const struct board *board, 
 }
 
 HEURISTIC(.name = "linear-conflict",
-          .description = "Manhattan, plus 2 for each tile that must leave its home row or column to let others by",
+          .description =
+              "Manhattan, plus 2 for each tile that must leave its home row or column to let others by",
           .admissible = true, .consistent = true, .evaluate = evaluate, .update = update);

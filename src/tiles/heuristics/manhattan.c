@@ -12,6 +12,6 @@ static int update(const struct heuristic *heuristic, const struct board *board, 
   return parent_estimate + manhattan_change(heuristic->puzzle, move);
 }
 
-HEURISTIC(.name = "manhattan", .description = "the sum of the tiles' distances from home, in rows and columns",
-          .admissible = true, .consistent = true, .evaluate = evaluate, .update = update,
-          .kernel = KERNEL_MANHATTAN);
+HEURISTIC(.name = "manhattan",
+          .description = "the sum of the tiles' distances from home, in rows and columns", .admissible = true,
+          .consistent = true, .evaluate = evaluate, .update = update, .kernel = KERNEL_MANHATTAN);

@@ -17,7 +17,8 @@ static enum status create(struct heuristic *heuristic, const char *argument, str
   char list[MAX_HEURISTIC_NAME], *rest = list;
   snprintf(list, sizeof list, "%s", argument);
   for (const char *name; (name = strsep(&rest, "+"));) {
-    if (parts->count == MAX_PARTS) return fail(error, STATUS_INVALID, "max takes at most %d heuristics", MAX_PARTS);
+    if (parts->count == MAX_PARTS)
+      return fail(error, STATUS_INVALID, "max takes at most %d heuristics", MAX_PARTS);
     struct heuristic *part = &parts->each[parts->count++];
     enum status status = heuristic_create(part, heuristic->puzzle, name, error);
     if (status) return status;

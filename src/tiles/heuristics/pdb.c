@@ -1,5 +1,5 @@
-// Additive pattern databases (Korf and Felner 2002): the greatest, over the views of a partition, of the sum of
-// its patterns' distances. The memo has a word for each view: see pdb/views.h.
+// Additive pattern databases (Korf and Felner 2002): the greatest, over the views of a partition, of the sum
+// of its patterns' distances. The memo has a word for each view: see pdb/views.h.
 #include "base/memory.h"
 #include "tiles/heuristics/define.h"
 #include "tiles/pdb/views.h"
@@ -26,8 +26,10 @@ static int update(const struct heuristic *heuristic, const struct board *board, 
   return views_update(heuristic->state, board, move.tile, memo);
 }
 
-HEURISTIC(.name = "pdb", .argument = "PARTITION",
-          .description = "additive pattern databases: pdb:6-6-3, pdb:7-8, pdb:6-6-6-6, pdb:blocks-6 (patterns of up to 6 "
-                         "tiles, on any shape), or your own, such as pdb:1,2,3,4/5,6,7,8",
-          .admissible = true, .consistent = true, .create = create, .destroy = destroy, .evaluate = evaluate,
-          .update = update, .kernel = KERNEL_TABLES);
+HEURISTIC(
+        .name = "pdb", .argument = "PARTITION",
+        .description =
+            "additive pattern databases: pdb:6-6-3, pdb:7-8, pdb:6-6-6-6, pdb:blocks-6 (patterns of up to 6 "
+            "tiles, on any shape), or your own, such as pdb:1,2,3,4/5,6,7,8",
+        .admissible = true, .consistent = true, .create = create, .destroy = destroy, .evaluate = evaluate,
+        .update = update, .kernel = KERNEL_TABLES);

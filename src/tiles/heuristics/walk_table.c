@@ -13,7 +13,8 @@ double walk_table_bytes(int lines, int length) {
   return exp(2 * lines * log_line - log_all) * lines * 24;
 }
 
-static void write_keys(const void *context, const uint64_t *items, size_t count, int key_words, uint64_t *keys) {
+static void write_keys(const void *context, const uint64_t *items, size_t count, int key_words,
+                       uint64_t *keys) {
   memset(keys, 0, count * key_words * sizeof *keys);
   for (size_t i = 0; i < count; i++) keys[i * key_words] = items[i];
 }

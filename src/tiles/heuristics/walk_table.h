@@ -21,7 +21,8 @@ double walk_table_bytes(int lines, int length);
 enum status walk_table_create(struct walk_table *table, int lines, int length, int blank_home);
 
 // A tile that belongs to line `home` moves, and the blank takes its place.
-static inline uint64_t walk_key_after(const struct walk_table *table, uint64_t key, int home, int from, int to) {
+static inline uint64_t walk_key_after(const struct walk_table *table, uint64_t key, int home, int from,
+                                      int to) {
   return key + table->weights[to][home] - table->weights[from][home] + from - to;
 }
 

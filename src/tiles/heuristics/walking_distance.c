@@ -28,7 +28,8 @@ static enum status create(struct heuristic *heuristic, const char *argument, str
   if (!status && alike) axes->columns = axes->rows;
   if (!status && !alike) status = walk_table_create(&axes->columns, puzzle->width, puzzle->height, column);
   if (status != STATUS_MEMORY_LIMIT) return status;
-  return fail(error, heuristic_refusal(bytes), "walking-distance on a %dx%d board needs about %s, and the cap is %s", puzzle->width,
+  return fail(error, heuristic_refusal(bytes),
+              "walking-distance on a %dx%d board needs about %s, and the cap is %s", puzzle->width,
               puzzle->height, size_text(bytes).text, size_text((double)memory_limit()).text);
 }
 
@@ -66,8 +67,8 @@ static int update(const struct heuristic *heuristic, const struct board *board, 
   const bool sideways = puzzle->row[move.from] == puzzle->row[move.to];
   const struct walk_table *table = sideways ? &axes->columns : &axes->rows;
   const uint8_t *line = sideways ? puzzle->column : puzzle->row;
-  memo->keys[sideways] =
-      walk_key_after(table, memo->keys[sideways], line[puzzle->home[move.tile]], line[move.from], line[move.to]);
+  memo->keys[sideways] = walk_key_after(table, memo->keys[sideways], line[puzzle->home[move.tile]],
+                                        line[move.from], line[move.to]);
   int distance = walk_distance(table, memo->keys[sideways]), vertical = (int)memo->vertical;
   memo->vertical = sideways ? vertical : distance;
   return distance + (sideways ? vertical : parent_estimate - vertical);

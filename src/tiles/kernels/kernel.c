@@ -29,17 +29,19 @@ static void set_entry(struct small_table *table, int index, int value) {
 static void pack_cells(const struct board *board, int cells, uint32_t words[MAX_CELL_WORDS]) {
   memset(words, 0xFF, MAX_CELL_WORDS * sizeof *words);
   for (int cell = 0; cell < cells; cell++)
-    if (cell != board->blank) words[word_of(board->tiles[cell])] ^= (31U ^ cell) << shift_of(board->tiles[cell]);
+    if (cell != board->blank)
+      words[word_of(board->tiles[cell])] ^= (31U ^ cell) << shift_of(board->tiles[cell]);
 }
 
 static void plan_view(struct kernel_view *planned, const struct view *view, int cells, int slots) {
   planned->count = view->count;
-  for (int tile = 1; tile < cells; tile++) set_entry(&planned->pattern_of, key_of(tile), view->pattern_of[tile]);
+  for (int tile = 1; tile < cells; tile++)
+    set_entry(&planned->pattern_of, key_of(tile), view->pattern_of[tile]);
   for (int number = 0; number < view->count; number++) {
     const struct pattern *pattern = &view->patterns[number];
     struct kernel_pattern *to = &planned->patterns[number];
-    *to = (struct kernel_pattern){.first_slot = slots - pattern->count, .layout = pattern->table->layout,
-                                  .bits = pattern->table->bits};
+    *to = (struct kernel_pattern){
+        .first_slot = slots - pattern->count, .layout = pattern->table->layout, .bits = pattern->table->bits};
     for (int cell = 0; cell < cells; cell++) set_entry(&to->frame, cell, pattern->frame[cell]);
     for (int i = 0; i < pattern->count; i++) {
       to->words[to->first_slot + i] = word_of(pattern->tiles[i]);
@@ -54,7 +56,8 @@ static bool plan_tables(struct kernel_plan *plan, const struct views *views) {
   if (largest > MAX_SLOTS) return false;
   plan->slots = MAX(largest, 6);
   plan->view_count = views->count;
-  for (int i = 0; i < views->count; i++) plan_view(&plan->views[i], &views->each[i], views->puzzle->cells, plan->slots);
+  for (int i = 0; i < views->count; i++)
+    plan_view(&plan->views[i], &views->each[i], views->puzzle->cells, plan->slots);
   return true;
 }
 
@@ -74,13 +77,15 @@ bool kernel_plan_create(struct kernel_plan *plan, const struct heuristic *heuris
   return plan->kind == KERNEL_TABLES ? plan_tables(plan, heuristic->state) : plan->kind != KERNEL_NONE;
 }
 
-bool kernel_push_root(const struct kernel_plan *plan, const struct heuristic *heuristic, const struct board *board,
-                      int budget, int estimate, uint32_t edge, const uint32_t *memo, struct kernel_memory *memory) {
+bool kernel_push_root(const struct kernel_plan *plan, const struct heuristic *heuristic,
+                      const struct board *board, int budget, int estimate, uint32_t edge,
+                      const uint32_t *memo, struct kernel_memory *memory) {
   const int slack = plan->kind == KERNEL_TABLES ? 0 : budget - estimate;
   uint32_t words[MAX_CELL_WORDS];
   pack_cells(board, heuristic->puzzle->cells, words);
   for (int word = 0; word < plan->cell_words; word++) memory->stack[word][0] = words[word];
-  memory->stack[plan->cell_words][0] = edge << AUTOMATON_EDGE_SHIFT | board->blank << META_BLANK_SHIFT | slack;
+  memory->stack[plan->cell_words][0] =
+      edge << AUTOMATON_EDGE_SHIFT | board->blank << META_BLANK_SHIFT | slack;
   for (int view = 0; view < plan->view_count; view++) {
     uint32_t sum = memo[view] & ((const struct views *)heuristic->state)->each[view].sum_mask;
     memory->stack[plan->cell_words + 1 + view][0] = memo[view] - sum + (budget - sum);

@@ -4,8 +4,9 @@
 //
 // A node is a few 32-bit planes:
 //   cells  each tile's cell, five bits a tile and six tiles a word
-//   meta   the automaton's edge, the blank's cell, and the slack (bound less g less h) unless there are tables
-//   views  for each view of the tables: the patterns' bits as in pdb/views.h, and the slack in place of the sum
+//   meta   the automaton's edge, the blank's cell, and the slack (bound less g less h) unless there are
+//   tables views  for each view of the tables: the patterns' bits as in pdb/views.h, and the slack in place
+//   of the sum
 #pragma once
 
 #include "search/deepening.h"
@@ -69,12 +70,14 @@ struct kernel_memory {
 bool kernel_plan_create(struct kernel_plan *plan, const struct heuristic *heuristic);
 
 // Puts a root, with `budget` moves left, on the stack. False if its slack does not fit.
-bool kernel_push_root(const struct kernel_plan *plan, const struct heuristic *heuristic, const struct board *board,
-                      int budget, int estimate, uint32_t edge, const uint32_t *memo, struct kernel_memory *memory);
+bool kernel_push_root(const struct kernel_plan *plan, const struct heuristic *heuristic,
+                      const struct board *board, int budget, int estimate, uint32_t edge,
+                      const uint32_t *memo, struct kernel_memory *memory);
 
 // Searches below that root, which must not be the goal, until a goal is seen or the task is cancelled.
-typedef bool kernel_search(const struct kernel_plan *plan, const uint32_t *after, struct kernel_memory *memory,
-                           const struct task_ticket *ticket, struct counts *counts);
+typedef bool kernel_search(const struct kernel_plan *plan, const uint32_t *after,
+                           struct kernel_memory *memory, const struct task_ticket *ticket,
+                           struct counts *counts);
 
 kernel_search kernel_search_portable, kernel_search_avx2, kernel_search_avx512;
 

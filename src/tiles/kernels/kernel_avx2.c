@@ -3,6 +3,6 @@
 #include "tiles/kernels/loop.h"
 
 bool kernel_search_avx2(const struct kernel_plan *plan, const uint32_t *after, struct kernel_memory *memory,
-                      const struct task_ticket *ticket, struct counts *counts) {
+                        const struct task_ticket *ticket, struct counts *counts) {
   return search_in_lanes(plan, after, memory, ticket, counts);
 }

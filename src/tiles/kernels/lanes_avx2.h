@@ -19,7 +19,9 @@ ALWAYS_INLINE bool mask_any(lane_mask mask) { return mask_bits(mask); }
 ALWAYS_INLINE int mask_count(lane_mask mask) { return __builtin_popcount(mask_bits(mask)); }
 ALWAYS_INLINE lane_mask lanes_equal(lanes a, lanes b) { return (lanes)_mm256_cmpeq_epi32(RAW(a), RAW(b)); }
 ALWAYS_INLINE lane_mask lanes_greater(lanes a, lanes b) { return (lanes)_mm256_cmpgt_epi32(RAW(a), RAW(b)); }
-ALWAYS_INLINE lane_mask mask_first(int count) { return lanes_greater(lanes_all(count), (lanes){0, 1, 2, 3, 4, 5, 6, 7}); }
+ALWAYS_INLINE lane_mask mask_first(int count) {
+  return lanes_greater(lanes_all(count), (lanes){0, 1, 2, 3, 4, 5, 6, 7});
+}
 ALWAYS_INLINE lane_mask lanes_have(lanes a, uint32_t bit) { return lanes_equal(a & bit, lanes_all(bit)); }
 
 ALWAYS_INLINE lanes lanes_select(lane_mask mask, lanes yes, lanes no) {
@@ -39,13 +41,16 @@ ALWAYS_INLINE lanes lanes_look_up(const struct small_table *table, lanes index) 
   __m256i bytes = RAW((index & 15) | 0x80808000); // a byte with its top bit set picks 0
   __m256i low = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)table->bytes));
   __m256i high = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)(table->bytes + 16)));
-  return lanes_select(index << 27, (lanes)_mm256_shuffle_epi8(high, bytes), (lanes)_mm256_shuffle_epi8(low, bytes));
+  return lanes_select(index << 27, (lanes)_mm256_shuffle_epi8(high, bytes),
+                      (lanes)_mm256_shuffle_epi8(low, bytes));
 }
 
 ALWAYS_INLINE lanes lanes_gather(const uint32_t *array, lanes index, lane_mask mask) {
-  return (lanes)_mm256_mask_i32gather_epi32(_mm256_setzero_si256(), (const int *)array, RAW(index), RAW(mask), 4);
+  return (lanes)_mm256_mask_i32gather_epi32(_mm256_setzero_si256(), (const int *)array, RAW(index), RAW(mask),
+                                            4);
 }
 
 ALWAYS_INLINE void lanes_pack(uint32_t *to, lane_mask mask, lanes values) {
-  *(lanes *)to = (lanes)_mm256_permutevar8x32_epi32(RAW(values), RAW(*(const lanes *)kernel_packing_orders[mask_bits(mask)]));
+  *(lanes *)to = (lanes)_mm256_permutevar8x32_epi32(
+      RAW(values), RAW(*(const lanes *)kernel_packing_orders[mask_bits(mask)]));
 }

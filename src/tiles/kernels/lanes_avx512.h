@@ -38,7 +38,8 @@ ALWAYS_INLINE lanes lanes_bit_index(lanes bit) { return ((lanes)_mm512_cvtepi32_
 ALWAYS_INLINE lanes lanes_small_product(lanes a, lanes b) { return (lanes)_mm512_madd_epi16(RAW(a), RAW(b)); }
 
 ALWAYS_INLINE lanes lanes_pick(const uint32_t *eight, lanes index) {
-  return (lanes)_mm512_permutexvar_epi32(RAW(index), _mm512_castsi256_si512(_mm256_loadu_si256((const void *)eight)));
+  return (lanes)_mm512_permutexvar_epi32(RAW(index),
+                                         _mm512_castsi256_si512(_mm256_loadu_si256((const void *)eight)));
 }
 
 ALWAYS_INLINE lanes lanes_look_up(const struct small_table *table, lanes index) {

@@ -31,10 +31,14 @@ ALWAYS_INLINE lanes lanes_small_product(lanes a, lanes b) { return a * b; }
 ALWAYS_INLINE lanes lanes_pick(const uint32_t *eight, lanes index) { return eight[index]; }
 
 // Uses the index's low five bits.
-ALWAYS_INLINE lanes lanes_look_up(const struct small_table *table, lanes index) { return table->bytes[index % 32]; }
+ALWAYS_INLINE lanes lanes_look_up(const struct small_table *table, lanes index) {
+  return table->bytes[index % 32];
+}
 
 // 0 outside the mask.
-ALWAYS_INLINE lanes lanes_gather(const uint32_t *array, lanes index, lane_mask mask) { return array[index & mask] & mask; }
+ALWAYS_INLINE lanes lanes_gather(const uint32_t *array, lanes index, lane_mask mask) {
+  return array[index & mask] & mask;
+}
 
 // Stores the masked values side by side. May overwrite a whole vector's room.
 ALWAYS_INLINE void lanes_pack(uint32_t *to, lane_mask mask, lanes values) { *to = values; }

@@ -11,8 +11,9 @@ ALWAYS_INLINE bool expand_batch(struct kernel_run *run, int count, int words) {
   return expand_without_tables(run, count, words, KERNEL_ZERO);
 }
 
-ALWAYS_INLINE bool search_in_lanes(const struct kernel_plan *plan, const uint32_t *after, struct kernel_memory *memory,
-                                   const struct task_ticket *ticket, struct counts *counts) {
+ALWAYS_INLINE bool search_in_lanes(const struct kernel_plan *plan, const uint32_t *after,
+                                   struct kernel_memory *memory, const struct task_ticket *ticket,
+                                   struct counts *counts) {
   // Near the end of the stack, nodes are popped one at a time, which needs room for only one path's siblings.
   enum { CROWDED = STACK_NODES - CHILD_NODES - DIRECTIONS * 256, BATCHES_A_HEARTBEAT = 1024 };
   struct kernel_run run = {plan, after, memory, .top = 1};

@@ -11,10 +11,12 @@ struct placings {
   lanes pattern, set, blank, order;
 };
 
-// The state of the moved tile's pattern, as order_of numbers it. An unused slot holds -1, which counts nothing.
-ALWAYS_INLINE struct placings place_lanes(const struct kernel_view *view, const struct kernel_memory *memory, int first,
-                                          int words, int slots) {
-  struct placings placings = {.pattern = lanes_look_up(&view->pattern_of, LOAD(memory->batch[KEY_PLANE] + first))};
+// The state of the moved tile's pattern, as order_of numbers it. An unused slot holds -1, which counts
+// nothing.
+ALWAYS_INLINE struct placings place_lanes(const struct kernel_view *view, const struct kernel_memory *memory,
+                                          int first, int words, int slots) {
+  struct placings placings = {.pattern =
+                                  lanes_look_up(&view->pattern_of, LOAD(memory->batch[KEY_PLANE] + first))};
   const lanes blank = LOAD(memory->batch[words] + first) >> META_BLANK_SHIFT;
   lanes cells[MAX_SLOTS], lesser_later[MAX_SLOTS], greater_earlier[MAX_SLOTS];
   UNROLLED for (int slot = 0; slot < slots; slot++) {
@@ -49,8 +51,8 @@ ALWAYS_INLINE struct placings place_lanes(const struct kernel_view *view, const 
 }
 
 // Leaves in `shifts` the place of each child's bit in its word, with the set's parity above it.
-ALWAYS_INLINE void request_entries(const struct kernel_view *view, struct kernel_memory *restrict memory, int count,
-                                   int words, int slots) {
+ALWAYS_INLINE void request_entries(const struct kernel_view *view, struct kernel_memory *restrict memory,
+                                   int count, int words, int slots) {
   for (int first = 0; first < count; first += LANES) {
     struct placings placings = place_lanes(view, memory, first, words, slots);
     uint32_t numbers[LANES], sets[LANES], blanks[LANES], offsets[LANES];
@@ -62,7 +64,8 @@ ALWAYS_INLINE void request_entries(const struct kernel_view *view, struct kernel
     for (int lane = 0; lane < MIN(count - first, LANES); lane++) {
       const struct kernel_pattern *pattern = &view->patterns[numbers[lane]];
       const struct set_record *record = layout_record(pattern->layout, sets[lane]);
-      const uint64_t *cohort = pattern->bits + record_cohort(record, blanks[lane]) * pattern->layout->cohort_words;
+      const uint64_t *cohort =
+          pattern->bits + record_cohort(record, blanks[lane]) * pattern->layout->cohort_words;
       __builtin_prefetch(memory->addresses[first + lane] = (const uint32_t *)cohort + offsets[lane], 0, 2);
       memory->entries[first + lane] = record_parity(record);
     }
@@ -103,11 +106,13 @@ ALWAYS_INLINE bool expand_with_tables(struct kernel_run *run, int count, int wor
   int made = 0;
   lane_mask at_goal = lanes_have(lanes_all(0), 1);
   for (int first = run->top; first < run->top + count; first += LANES) {
-    struct parents parents = load_parents(memory->stack[0] + first, COUNT_OF(memory->stack[0]), words, run->top + count - first, run->after);
+    struct parents parents = load_parents(memory->stack[0] + first, COUNT_OF(memory->stack[0]), words,
+                                          run->top + count - first, run->after);
     UNROLLED for (int direction = 0; direction < DIRECTIONS; direction++) {
       if (LANES == 1 && !mask_any(lanes_have(parents.after, 1U << direction))) continue;
       struct slid child = slide(plan, &parents, words, direction);
-      UNROLLED for (int word = 0; word < words; word++) lanes_pack(memory->batch[word] + made, child.allowed, child.cells[word]);
+      UNROLLED for (int word = 0; word < words; word++)
+          lanes_pack(memory->batch[word] + made, child.allowed, child.cells[word]);
       lanes_pack(memory->batch[words] + made, child.allowed, child.meta);
       lanes_pack(memory->batch[KEY_PLANE] + made, child.allowed, child.tile_key);
       for (int plane = words + 1; plane <= words + plan->view_count; plane++)

@@ -33,7 +33,10 @@ ALWAYS_INLINE struct parents load_parents(const uint32_t *planes, size_t stride,
 // Finds the field that holds the blank's next cell, and gives that tile the blank's.
 ALWAYS_INLINE struct slid slide(const struct kernel_plan *plan, const struct parents *parents, int words,
                                 int direction) {
-  const uint32_t step = direction == UP ? -plan->width : direction == DOWN ? plan->width : direction == LEFT ? -1 : 1;
+  const uint32_t step = direction == UP     ? -plan->width
+                        : direction == DOWN ? plan->width
+                        : direction == LEFT ? -1
+                                            : 1;
   const lanes target = parents->blank_in_fields + step * FIELD_ONES;
   struct slid child = {.allowed = lanes_have(parents->after, 1U << direction)};
   lanes marks = lanes_all(0), off_goal = lanes_all(0);
@@ -53,13 +56,13 @@ ALWAYS_INLINE struct slid slide(const struct kernel_plan *plan, const struct par
 }
 
 // The tile comes nearer if its home is in the blank's row or column, or beyond.
-ALWAYS_INLINE lane_mask moved_farther(const struct kernel_plan *plan, const struct parents *parents, lanes tile_key,
-                                      int direction) {
+ALWAYS_INLINE lane_mask moved_farther(const struct kernel_plan *plan, const struct parents *parents,
+                                      lanes tile_key, int direction) {
   const bool vertical = direction == UP || direction == DOWN;
   lanes home = lanes_look_up(vertical ? &plan->home : &plan->home_column, tile_key);
   lanes line = lanes_look_up(vertical ? &plan->row_start : &plan->column, parents->blank);
   if (direction == UP || direction == LEFT) return lanes_greater(line, home);
-  return lanes_greater(home, vertical ? line + (uint32_t)(plan->width - 1) : line);
+  return lanes_greater(home, line + (uint32_t)(vertical ? plan->width - 1 : 0));
 }
 
 struct kernel_run {
@@ -71,16 +74,18 @@ struct kernel_run {
 };
 
 // Replaces the top `count` nodes by their children. True if one is the goal.
-ALWAYS_INLINE bool expand_without_tables(struct kernel_run *run, int count, int words, enum kernel_kind kind) {
+ALWAYS_INLINE bool expand_without_tables(struct kernel_run *run, int count, int words,
+                                         enum kernel_kind kind) {
   struct kernel_memory *restrict memory = run->memory;
   const struct kernel_plan *restrict plan = run->plan;
   size_t top = run->top - count, generated = 0;
   for (int first = 0; first < count; first += LANES)
     UNROLLED for (int plane = 0; plane <= words; plane++)
-      STORE(memory->batch[plane] + first, LOAD(memory->stack[plane] + top + first));
+        STORE(memory->batch[plane] + first, LOAD(memory->stack[plane] + top + first));
   lane_mask at_goal = lanes_have(lanes_all(0), 1);
   for (int first = 0; first < count; first += LANES) {
-    struct parents parents = load_parents(memory->batch[0] + first, COUNT_OF(memory->batch[0]), words, count - first, run->after);
+    struct parents parents =
+        load_parents(memory->batch[0] + first, COUNT_OF(memory->batch[0]), words, count - first, run->after);
     const lane_mask has_slack = lanes_greater(parents.meta & MAX_SLACK, lanes_all(1));
     UNROLLED for (int direction = 0; direction < DIRECTIONS; direction++) {
       if (LANES == 1 && !mask_any(lanes_have(parents.after, 1U << direction))) continue;
@@ -93,7 +98,8 @@ ALWAYS_INLINE bool expand_without_tables(struct kernel_run *run, int count, int 
       } else {
         child.meta -= 1;
       }
-      UNROLLED for (int word = 0; word < words; word++) lanes_pack(memory->stack[word] + top, kept, child.cells[word]);
+      UNROLLED for (int word = 0; word < words; word++)
+          lanes_pack(memory->stack[word] + top, kept, child.cells[word]);
       lanes_pack(memory->stack[words] + top, kept, child.meta);
       top += mask_count(kept);
       generated += mask_count(child.allowed);

@@ -18,7 +18,8 @@
 // Too long a path comes out empty, which no call accepts.
 static struct path_text joined(const char *first, const char *second) {
   struct path_text path;
-  if (snprintf(path.text, sizeof path.text, "%s%s", first, second) >= PATH_MAX || !*first) path.text[0] = '\0';
+  if (snprintf(path.text, sizeof path.text, "%s%s", first, second) >= PATH_MAX || !*first)
+    path.text[0] = '\0';
   return path;
 }
 
@@ -98,7 +99,9 @@ static enum status load(const char *path, const struct pdb *pdb, struct error *e
   return status;
 }
 
-static bool needs_building(enum status loaded) { return loaded == STATUS_NO_SOLUTION || loaded == STATUS_INVALID; }
+static bool needs_building(enum status loaded) {
+  return loaded == STATUS_NO_SOLUTION || loaded == STATUS_INVALID;
+}
 
 static enum status build(const struct pdb *pdb, enum pdb_builder builder) {
   struct layers layers;
@@ -131,7 +134,8 @@ static enum status build_and_save(const struct pdb *pdb, const char *path, const
     return status ? status : build(pdb, policy->builder);
   }
   bool saved = false;
-  enum status status = policy->rebuild ? STATUS_NO_SOLUTION : load(path, pdb, error); // another may have built it
+  enum status status =
+      policy->rebuild ? STATUS_NO_SOLUTION : load(path, pdb, error); // another may have built it
   if (needs_building(status)) {
     status = build(pdb, policy->builder);
     saved = !status && ftruncate(file, 0) == 0 && pdb_write(file, pdb) && rename(temporary.text, path) == 0;

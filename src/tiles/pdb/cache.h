@@ -1,6 +1,6 @@
-// The folder of tables. A table is written under a temporary name, which its builder holds locked, and renamed
-// when whole. So no half table is ever read, a second process waits for the first, and a temporary file that
-// nobody has locked is a leftover.
+// The folder of tables. A table is written under a temporary name, which its builder holds locked, and
+// renamed when whole. So no half table is ever read, a second process waits for the first, and a temporary
+// file that nobody has locked is a leftover.
 #pragma once
 
 #include "tiles/pdb/pdb.h"

@@ -39,7 +39,8 @@ static uint64_t hash_piece(const char *bytes, size_t offset, size_t size) {
 
 static bool spec_makes_sense(struct pdb_spec spec) {
   struct error unused;
-  if (shape_check(spec.shape.width, spec.shape.height, &unused) || spec.shape.width > spec.shape.height) return false;
+  if (shape_check(spec.shape.width, spec.shape.height, &unused) || spec.shape.width > spec.shape.height)
+    return false;
   return spec.home && spec.blank_region && !(spec.home & spec.blank_region) &&
          !((spec.home | spec.blank_region) >> spec.shape.width * spec.shape.height) &&
          __builtin_popcount(spec.home) <= MAX_PATTERN &&
@@ -53,12 +54,14 @@ enum status pdb_read_header(int file, struct pdb_header *header, struct error *e
   if (got != sizeof *header) return fail(error, STATUS_INVALID, "it is cut short");
   if (memcmp(header->magic, TEMPLATE.magic, sizeof header->magic) != 0)
     return fail(error, STATUS_INVALID, "it is not a searchbench table");
-  if (header->version != TEMPLATE.version || memcmp(header->encoding, TEMPLATE.encoding, sizeof header->encoding) != 0)
+  if (header->version != TEMPLATE.version ||
+      memcmp(header->encoding, TEMPLATE.encoding, sizeof header->encoding) != 0)
     return fail(error, STATUS_INVALID, "its format (version %u) or encoding is not known to this release",
                 header->version);
   if (!spec_makes_sense(pdb_header_spec(header))) return fail(error, STATUS_INVALID, "its header is corrupt");
   uint64_t held = facts.st_size - sizeof *header;
-  if (held != header->bytes) return fail(error, STATUS_INVALID, "it is %s", held < header->bytes ? "cut short" : "too long");
+  if (held != header->bytes)
+    return fail(error, STATUS_INVALID, "it is %s", held < header->bytes ? "cut short" : "too long");
   return STATUS_OK;
 }
 
@@ -71,11 +74,13 @@ enum status pdb_read(int file, const struct pdb *pdb, struct error *error) {
 #pragma omp parallel for schedule(dynamic, HUGE_PAGE / PIECE) reduction(+ : checksum) if (header.bytes > HUGE_PAGE)
   for (size_t offset = 0; offset < header.bytes; offset += PIECE) {
     size_t size = MIN(header.bytes - offset, PIECE);
-    if (!stop_requested() && pread(file, (char *)pdb->bits + offset, size, (off_t)(sizeof header + offset)) == (ssize_t)size)
+    if (!stop_requested() &&
+        pread(file, (char *)pdb->bits + offset, size, (off_t)(sizeof header + offset)) == (ssize_t)size)
       checksum += hash_piece((char *)pdb->bits, offset, size);
   }
   if (stop_requested()) return stop_status();
-  return checksum == header.checksum ? STATUS_OK : fail(error, STATUS_INVALID, "it is corrupt: the checksum differs");
+  return checksum == header.checksum ? STATUS_OK
+                                     : fail(error, STATUS_INVALID, "it is corrupt: the checksum differs");
 }
 
 static bool write_at(int file, const char *bytes, size_t size, size_t offset) {

@@ -13,7 +13,8 @@ static uint32_t first_column(struct shape shape) {
 static uint32_t flood(uint32_t region, uint32_t open, int width, uint32_t left_edge) {
   for (uint32_t before = 0; region != before;) {
     before = region;
-    region |= open & ((region << 1 & ~left_edge) | (region & ~left_edge) >> 1 | region << width | region >> width);
+    region |=
+        open & ((region << 1 & ~left_edge) | (region & ~left_edge) >> 1 | region << width | region >> width);
   }
   return region;
 }
@@ -50,8 +51,9 @@ static void fill_ranks(struct layout *layout, int cells) {
     layout->low_ranks[low] = layout->low_ranks[low ^ 1U << top] + binomial(top, __builtin_popcount(low));
   }
   for (uint32_t high = 1; high <= layout->all_cells >> LOW_CELLS; high++)
-    layout->high_ranks[high] = layout->high_ranks[high & (high - 1)] +
-                               binomial(LOW_CELLS + __builtin_ctz(high), layout->tiles + 1 - __builtin_popcount(high));
+    layout->high_ranks[high] =
+        layout->high_ranks[high & (high - 1)] +
+        binomial(LOW_CELLS + __builtin_ctz(high), layout->tiles + 1 - __builtin_popcount(high));
 }
 
 // Regions are numbered by their first cells.
@@ -88,7 +90,8 @@ struct layout *layout_create(struct shape shape, int tiles) {
   if (!layout->sets || !layout->records) return layout_destroy(layout), NULL;
   fill_ranks(layout, cells);
   uint32_t odd_cells = 0;
-  for (int cell = 0; cell < cells; cell++) odd_cells |= (cell / shape.width + cell % shape.width) % 2U << cell;
+  for (int cell = 0; cell < cells; cell++)
+    odd_cells |= (cell / shape.width + cell % shape.width) % 2U << cell;
   for (uint32_t rank = 0, set = (1U << tiles) - 1; rank < layout->set_count; rank++, set = next_set(set))
     fill_record(layout, layout->sets[rank] = set, odd_cells, &layout->records[rank]);
   return layout;

@@ -1,6 +1,6 @@
 // How the states of a pattern are numbered. A state is the set of cells that the pattern's tiles occupy, the
-// region of the other cells that holds the blank, and the order of the tiles over the set. A set with a region
-// is a cohort, and each cohort has a bit for each order.
+// region of the other cells that holds the blank, and the order of the tiles over the set. A set with a
+// region is a cohort, and each cohort has a bit for each order.
 #pragma once
 
 #include "tiles/puzzle.h"

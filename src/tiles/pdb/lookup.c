@@ -77,7 +77,8 @@ int views_update(const struct views *views, const struct board *board, int moved
     struct placing placing = place(&view->patterns[number], cell_of);
     struct entry entry = look_up(view->patterns[number].table, &placing);
     unsigned parent_bit = *words >> shift & 1;
-    *words = (*words ^ (parent_bit ^ entry.bit) << shift) + 2 * pdb_moved_farther(parent_bit, entry.bit, entry.parity) - 1;
+    *words = (*words ^ (parent_bit ^ entry.bit) << shift) +
+             2 * pdb_moved_farther(parent_bit, entry.bit, entry.parity) - 1;
     greatest = MAX(greatest, *words & view->sum_mask);
   }
   return (int)greatest;

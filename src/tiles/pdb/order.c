@@ -19,7 +19,8 @@ static uint32_t order_after(uint32_t order, int tiles, int from, int to) {
   uint8_t tile_at[MAX_PATTERN] = {0}, places[MAX_PATTERN] = {0};
   order_tiles(order, tiles, tile_at);
   for (int place = 0; place < tiles; place++)
-    places[tile_at[place]] = place == from ? to : place - (place > from && place <= to) + (place < from && place >= to);
+    places[tile_at[place]] =
+        place == from ? to : place - (place > from && place <= to) + (place < from && place >= to);
   return order_of(places, tiles);
 }
 
@@ -47,7 +48,8 @@ bool shuffles_create(struct shuffles *shuffles, const struct layout *layout) {
   *shuffles = (struct shuffles){.row_words = MIN(layout->cohort_words, MAX_ROW_WORDS)};
   for (int from = 0; from < layout->tiles; from++)
     for (int to = MAX(from - layout->width + 1, 0); to < MIN(from + layout->width, layout->tiles); to++)
-      if (to != from && !shuffle_create(&shuffles->by_places[from][to], layout->tiles, shuffles->row_words, from, to))
+      if (to != from &&
+          !shuffle_create(&shuffles->by_places[from][to], layout->tiles, shuffles->row_words, from, to))
         return false;
   return true;
 }
@@ -73,8 +75,8 @@ static void move_bits(const struct shuffle *shuffle, const uint64_t *restrict ro
   }
 }
 
-static void move_blocks(const struct shuffle *shuffle, const uint8_t *restrict cohort, size_t first, size_t bytes,
-                        uint8_t *restrict target) {
+static void move_blocks(const struct shuffle *shuffle, const uint8_t *restrict cohort, size_t first,
+                        size_t bytes, uint8_t *restrict target) {
   const size_t piece = MIN(shuffle->block_bytes, bytes);
   for (size_t done = 0; done < bytes; done += piece) {
     size_t block = (first + done) / shuffle->block_bytes, within = (first + done) % shuffle->block_bytes;
@@ -83,8 +85,8 @@ static void move_blocks(const struct shuffle *shuffle, const uint8_t *restrict c
   }
 }
 
-void shuffle_row(const struct shuffles *shuffles, int from_place, int to_place, const uint64_t *cohort, size_t row,
-                 uint64_t *target) {
+void shuffle_row(const struct shuffles *shuffles, int from_place, int to_place, const uint64_t *cohort,
+                 size_t row, uint64_t *target) {
   const struct shuffle *shuffle = &shuffles->by_places[from_place][to_place];
   const size_t words = shuffles->row_words;
   if (shuffle->targets) {

@@ -45,8 +45,8 @@ bool shuffles_create(struct shuffles *shuffles, const struct layout *layout);
 void shuffles_destroy(struct shuffles *shuffles);
 
 // ORs into `target` row number `row` of what the move makes of a cohort's bits.
-void shuffle_row(const struct shuffles *shuffles, int from_place, int to_place, const uint64_t *cohort, size_t row,
-                 uint64_t *target);
+void shuffle_row(const struct shuffles *shuffles, int from_place, int to_place, const uint64_t *cohort,
+                 size_t row, uint64_t *target);
 
 // Whether that reads any row but the one of the same number.
 static inline bool shuffle_crosses_rows(const struct shuffles *shuffles, int from_place, int to_place) {

@@ -71,7 +71,8 @@ static enum status parse_lists(struct partition *partition, const struct puzzle 
     if (tile < 1 || tile >= puzzle->cells)
       return fail(error, STATUS_INVALID, "pdb:%s: a %dx%d board has the tiles 1 to %d, not %ld", text,
                   puzzle->width, puzzle->height, puzzle->cells - 1, tile);
-    if (taken >> puzzle->home[tile] & 1) return fail(error, STATUS_INVALID, "pdb:%s has tile %ld twice", text, tile);
+    if (taken >> puzzle->home[tile] & 1)
+      return fail(error, STATUS_INVALID, "pdb:%s has tile %ld twice", text, tile);
     home |= 1U << puzzle->home[tile];
     taken |= home;
     if (*end != ',') add_pattern(partition, home), home = 0;

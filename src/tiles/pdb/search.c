@@ -12,7 +12,8 @@ static uint64_t item_of(uint32_t set, int blank, uint32_t order) {
 static uint32_t set_of(uint64_t item) { return item % (1U << MAX_CELLS); }
 static int blank_of(uint64_t item) { return (int)((uint32_t)item >> MAX_CELLS); }
 
-static void write_keys(const void *context, const uint64_t *items, size_t count, int key_words, uint64_t *keys) {
+static void write_keys(const void *context, const uint64_t *items, size_t count, int key_words,
+                       uint64_t *keys) {
   const struct layout *layout = ((const struct pdb *)context)->layout;
   for (size_t i = 0; i < count; i++)
     keys[i] = record_cohort(layout_record(layout, set_of(items[i])), blank_of(items[i])) * layout->orders +
@@ -31,7 +32,8 @@ static size_t expand(const void *context, const uint64_t *items, size_t count, i
     for (uint32_t rest = set, place = 0; rest; rest &= rest - 1, place++)
       cells[on_cell[__builtin_ctz(rest)] = in_place[place]] = __builtin_ctz(rest);
     struct pattern_move moves[MAX_PATTERN_MOVES];
-    for (int i = layout_moves(pdb->layout, set, region_around(pdb->spec.shape, set, blank_of(*item)), moves); i--;) {
+    for (int i = layout_moves(pdb->layout, set, region_around(pdb->spec.shape, set, blank_of(*item)), moves);
+         i--;) {
       const int from = moves[i].from, to = moves[i].to;
       cells[on_cell[from]] = to;
       children->items[made++] = item_of(set ^ 1U << from ^ 1U << to, from, order_of(cells, tiles));

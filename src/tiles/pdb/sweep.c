@@ -1,6 +1,6 @@
 // Builds a table with bitsets. Each level pulls into every row the shuffled frontiers of the cohorts one move
-// away, so a row has one writer and needs no atomics. Neighbouring cohorts differ in parity, so one array holds
-// both the frontier that is read and the one that is written.
+// away, so a row has one writer and needs no atomics. Neighbouring cohorts differ in parity, so one array
+// holds both the frontier that is read and the one that is written.
 #include "tiles/pdb/pdb.h"
 
 #include "base/memory.h"
@@ -32,20 +32,23 @@ static int place_in(uint32_t set, int cell) { return (int)count_bits(set & ((1U 
 // Keeps what is new among the states reached, and returns their number.
 static uint64_t settle_row(const struct sweep *sweep, size_t row, const uint64_t *restrict reached) {
   const size_t words = sweep->shuffles.row_words;
-  uint64_t *restrict visited = sweep->visited + row * words, *restrict frontier = sweep->frontier + row * words;
+  uint64_t *restrict visited = sweep->visited + row * words, *restrict frontier =
+                                                                 sweep->frontier + row * words;
   uint64_t found = 0;
   for (size_t word = 0; word < words; word++) {
     frontier[word] = reached[word] & ~visited[word];
     visited[word] |= reached[word];
     found += count_bits(frontier[word]);
   }
-  for (size_t word = 0; sweep->marks && word < words; word++) sweep->marks[row * words + word] |= frontier[word];
+  for (size_t word = 0; sweep->marks && word < words; word++)
+    sweep->marks[row * words + word] |= frontier[word];
   sweep->unvisited[row] -= found;
   sweep->in_frontier[row] = found != 0;
   return found;
 }
 
-static uint64_t pull_row(const struct sweep *sweep, uint32_t set, uint32_t region, size_t cohort, size_t part) {
+static uint64_t pull_row(const struct sweep *sweep, uint32_t set, uint32_t region, size_t cohort,
+                         size_t part) {
   const struct layout *layout = sweep->layout;
   const size_t row = cohort * sweep->rows + part;
   if (sweep->in_frontier[row]) sweep->in_frontier[row] = false;
@@ -85,7 +88,8 @@ static uint64_t sweep_level(const struct sweep *sweep, unsigned parity) {
   return found;
 }
 
-static enum status sweep_levels(struct sweep *sweep, const struct pdb *pdb, int max_depth, struct layers *layers) {
+static enum status sweep_levels(struct sweep *sweep, const struct pdb *pdb, int max_depth,
+                                struct layers *layers) {
   const struct layout *layout = pdb->layout;
   const struct set_record *goal = layout_record(layout, pdb->spec.home);
   for (size_t row = 0; row < layout->cohort_count * sweep->rows; row++)
@@ -93,8 +97,9 @@ static enum status sweep_levels(struct sweep *sweep, const struct pdb *pdb, int 
   // With fewer than two tiles to spare, parity keeps half of the states out of reach.
   double reachable = (double)layout->cohort_count * (double)layout->orders /
                      (layout->width * layout->height - layout->tiles > 2 ? 1 : 2);
-  uint64_t total = layers->states[layers->count++] = settle_row(
-      sweep, record_cohort(goal, __builtin_ctz(pdb->spec.blank_region)) * sweep->rows, (uint64_t[MAX_ROW_WORDS]){1});
+  uint64_t total = layers->states[layers->count++] =
+      settle_row(sweep, record_cohort(goal, __builtin_ctz(pdb->spec.blank_region)) * sweep->rows,
+                 (uint64_t[MAX_ROW_WORDS]){1});
   for (int depth = 1; depth <= max_depth; depth++) {
     sweep->marks = pdb_bit_for(depth, record_parity(goal)) ? pdb->bits : NULL;
     uint64_t found = sweep_level(sweep, (depth + record_parity(goal)) % 2);

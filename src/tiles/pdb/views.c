@@ -30,7 +30,8 @@ static void plan_pattern(struct views *views, uint32_t home, struct pattern *pat
   pattern->count = __builtin_popcount(home);
   for (int cell = 0; cell < puzzle->cells; cell++)
     if (home >> cell & 1)
-      pattern->tiles[__builtin_popcount(best.home & ((1U << pattern->frame[cell]) - 1))] = puzzle->goal.tiles[cell];
+      pattern->tiles[__builtin_popcount(best.home & ((1U << pattern->frame[cell]) - 1))] =
+          puzzle->goal.tiles[cell];
 }
 
 static void add_view(struct views *views, const struct partition *partition) {
@@ -61,11 +62,13 @@ static bool reflect(const struct puzzle *puzzle, const struct partition *partiti
 }
 
 static enum status too_large(const struct views *views, const char *how, double bytes, struct error *error) {
-  return fail(error, heuristic_refusal(bytes), "pdb:%s needs %s %s, and the cap is %s; raise --memory or take smaller patterns",
-              views->name, how, size_text(bytes).text, size_text((double)memory_limit()).text);
+  return fail(error, heuristic_refusal(bytes),
+              "pdb:%s needs %s %s, and the cap is %s; raise --memory or take smaller patterns", views->name,
+              how, size_text(bytes).text, size_text((double)memory_limit()).text);
 }
 
-enum status views_plan(struct views *views, const struct puzzle *puzzle, const char *partition, struct error *error) {
+enum status views_plan(struct views *views, const struct puzzle *puzzle, const char *partition,
+                       struct error *error) {
   views->puzzle = puzzle;
   views->name = partition;
   struct partition parsed, image;
@@ -73,8 +76,9 @@ enum status views_plan(struct views *views, const struct puzzle *puzzle, const c
   for (int i = 0; i < parsed.count; i++) {
     int tiles = __builtin_popcount(parsed.homes[i]);
     if (tiles > MAX_PATTERN)
-      return fail(error, STATUS_INVALID, "pdb:%s needs at least %s: it has a pattern of %d tiles, and the limit is %d",
-                  partition, size_text(layout_least_bytes(puzzle->cells, tiles)).text, tiles, MAX_PATTERN);
+      return fail(error, STATUS_INVALID,
+                  "pdb:%s needs at least %s: it has a pattern of %d tiles, and the limit is %d", partition,
+                  size_text(layout_least_bytes(puzzle->cells, tiles)).text, tiles, MAX_PATTERN);
   }
   add_view(views, &parsed);
   if (reflect(puzzle, &parsed, &image)) add_view(views, &image);
@@ -90,7 +94,8 @@ static double bytes_needed(const struct views *views, const struct cache_policy 
   for (int tiles = MAX_PATTERN; tiles > 0; tiles--)
     for (const struct pdb *table = views->tables; table < views->tables + views->table_count; table++) {
       if (tiles_of(table) != tiles) continue;
-      double bytes = table->layout ? (double)layout_bytes(table->layout) : layout_least_bytes(views->puzzle->cells, tiles);
+      double bytes = table->layout ? (double)layout_bytes(table->layout)
+                                   : layout_least_bytes(views->puzzle->cells, tiles);
       held += bytes;
       double now = held + (policy->rebuild || !cache_has(&table->spec) ? building * bytes : 0);
       peak = MAX(peak, now);
@@ -118,7 +123,8 @@ enum status views_obtain(struct views *views, const struct cache_policy *policy,
   for (int tiles = MAX_PATTERN; tiles > 0; tiles--)
     for (struct pdb *table = views->tables; table < views->tables + views->table_count; table++) {
       enum status status = tiles_of(table) == tiles ? cache_obtain(table, policy, error) : STATUS_OK;
-      if (status) return status == STATUS_MEMORY_LIMIT ? too_large(views, "more than", in_all, error) : status;
+      if (status)
+        return status == STATUS_MEMORY_LIMIT ? too_large(views, "more than", in_all, error) : status;
     }
   return STATUS_OK;
 }

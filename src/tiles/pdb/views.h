@@ -1,6 +1,6 @@
-// A set of tables as a heuristic. A view is a partition, or its reflection in a symmetry that keeps the blank's
-// home. Each pattern is turned into the one frame in which its table is kept, so all patterns that are
-// symmetric to one another share a table, whatever the goal.
+// A set of tables as a heuristic. A view is a partition, or its reflection in a symmetry that keeps the
+// blank's home. Each pattern is turned into the one frame in which its table is kept, so all patterns that
+// are symmetric to one another share a table, whatever the goal.
 //
 // A search keeps a word for each view: the sum of the distances in the low bits, and from the top down, each
 // pattern's bit from its table.
@@ -35,7 +35,8 @@ struct views {
 };
 
 // Works out the views and their tables' specs, in a zeroed struct. Allocates nothing.
-enum status views_plan(struct views *views, const struct puzzle *puzzle, const char *partition, struct error *error);
+enum status views_plan(struct views *views, const struct puzzle *puzzle, const char *partition,
+                       struct error *error);
 
 // Loads or builds the tables. If they cannot fit, says what they need.
 enum status views_obtain(struct views *views, const struct cache_policy *policy, struct error *error);
