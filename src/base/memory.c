@@ -14,12 +14,16 @@
 #ifdef WITH_JEMALLOC
 #include <jemalloc/jemalloc.h>
 
-// Queue blocks are many and alike: put them on huge pages, and drop the extra page that jemalloc adds to each
-// to vary its alignment. Each arena holds part-used huge pages that the budget cannot see, so have few.
-const char *malloc_conf = "thp:always,cache_oblivious:false,narenas:2,tcache_max:4096";
+// Queue blocks are many and read once each, so put them on huge pages. Each arena and each thread's cache
+// holds memory that the budget cannot see, so keep the first few and the second small.
+const char *malloc_conf = "thp:always,narenas:2,lg_tcache_max:12";
+
+enum { PADDED_FROM = 16 << 10, PADDING = 4 << 10 }; // jemalloc adds a page to each large block
 
 static void return_freed_heap(void) { mallctl("arena.4096.purge", NULL, NULL, NULL, 0); } // 4096: all arenas
 #else
+enum { PADDED_FROM = 1, PADDING = 16 };
+
 static void return_freed_heap(void) { malloc_trim(0); }
 #endif
 
@@ -65,9 +69,14 @@ bool memory_reserve(size_t bytes) {
 
 void memory_release(size_t bytes) { used -= bytes; }
 
+static size_t footprint(void *block) {
+  size_t bytes = malloc_usable_size(block);
+  return bytes + (bytes >= PADDED_FROM ? PADDING : 0);
+}
+
 // Swaps the reservation for what the allocator really gave.
 static void *settle(void *block, size_t reserved) {
-  used += (block ? malloc_usable_size(block) : 0) - reserved;
+  used += footprint(block) - reserved;
   return block;
 }
 
@@ -82,7 +91,7 @@ void *memory_array(size_t count, size_t size) {
 }
 
 void *memory_resize(void *block, size_t bytes) {
-  size_t old_bytes = malloc_usable_size(block);
+  size_t old_bytes = footprint(block);
   if (!memory_reserve(bytes)) return NULL;
   void *moved = settle(realloc(block, MAX(bytes, 1)), bytes);
   if (!moved) return NULL;
@@ -92,7 +101,7 @@ void *memory_resize(void *block, size_t bytes) {
 }
 
 void memory_free(void *block) {
-  size_t bytes = malloc_usable_size(block);
+  size_t bytes = footprint(block);
   free(block);
   used -= bytes;
   freed_heap += bytes;
