@@ -1,0 +1,98 @@
+#include "cli/route_report.h"
+
+#include "cli/output.h"
+#include "cli/record.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static bool is_tally(void) { return route_options.list || route_options.count; }
+
+static void print_record(const struct graph_instance *instance, const struct route_answer *answer) {
+  const struct graph *graph = &instance->graph;
+  json_t *record = graph_record(instance, answer->status, answer->seconds);
+  if (answer->method) record_text(record, "method", answer->method);
+  if (is_tally()) {
+    char *digits = mpz_get_str(NULL, 10, answer->count);
+    // A count that was stopped is no count. A list's is still what it printed.
+    if (!answer->status || route_options.list) record_text(record, "count", digits);
+    if (answer->status)
+      json_object_set_new(
+          record, "lower_bound",
+          json_integer(mpz_fits_slong_p(answer->count) ? mpz_get_si(answer->count) : INT64_MAX));
+    free(digits);
+  } else if (answer->length) {
+    record_route(record, graph, answer->route, answer->length);
+    json_object_set_new(record, "distance", json_decimal(answer->distance, graph->distance_decimals));
+  }
+  if (route_options.list) json_object_set_new(record, "truncated", json_boolean(answer->truncated));
+  if (route_options.shortest && answer->status != STATUS_NO_SOLUTION)
+    json_object_set_new(record, "lower_bound", json_decimal(answer->lower_bound, graph->distance_decimals));
+  record_integer(record, "expanded", (int64_t)answer->expanded);
+  if (*answer->note.message)
+    record_text(record, answer->status == STATUS_NO_SOLUTION ? "reason" : "error", answer->note.message);
+  record_print(record);
+}
+
+// "directed simple paths from 0 to 3"
+static void print_kind(FILE *to, const struct graph *graph, struct route_query query, bool plural) {
+  bool cycle = query.from == query.to;
+  fprintf(to, "%s %s %s%s", graph->directed ? "directed" : "undirected",
+          query.hamiltonian ? "Hamiltonian" : "simple", cycle ? "cycle" : "path", plural ? "s" : "");
+  if (!cycle)
+    fprintf(to, " from %s to %s", node_text(graph, query.from).text, node_text(graph, query.to).text);
+  if (cycle && !query.hamiltonian) fprintf(to, " through %s", node_text(graph, query.from).text);
+}
+
+static void print_route(const struct graph *graph, const struct route_answer *answer) {
+  for (int i = 0; i < answer->length; i++)
+    printf("%s%s", !i ? "" : graph->names ? " > " : " ", node_text(graph, answer->route[i]).text);
+  printf("  distance %s\n", decimal_text(answer->distance, graph->distance_decimals).text);
+}
+
+static const char *opening(const struct route_answer *answer) {
+  if (answer->status == STATUS_NO_SOLUTION) return "no ";
+  if (!answer->length) return "found no ";
+  return !route_options.shortest ? "one " : answer->status ? "the best so far of any " : "a shortest ";
+}
+
+// A list's summary goes to standard error, so that standard output has one route on each line and no more.
+static void print_summary(const struct graph_instance *instance, const struct route_answer *answer) {
+  const struct graph *graph = &instance->graph;
+  FILE *to = route_options.list ? stderr : stdout;
+  if (instance->among_others)
+    fprintf(to, instance->line ? "%s:%ld: " : "%s: ", instance->file, instance->line);
+  if (answer->status && answer->status != STATUS_NO_SOLUTION)
+    fprintf(to, "stopped (%s): ", status_name(answer->status));
+  if (is_tally()) {
+    gmp_fprintf(to, "%s%Zd ",
+                answer->status      ? "at least "
+                : answer->truncated ? "the first "
+                                    : "",
+                answer->count);
+  } else {
+    fputs(opening(answer), to);
+  }
+  print_kind(to, graph, answer->query, is_tally() && mpz_cmp_ui(answer->count, 1) != 0);
+  if (route_options.shortest && answer->status && answer->status != STATUS_NO_SOLUTION)
+    fprintf(to, "; none is shorter than %s",
+            decimal_text(answer->lower_bound, graph->distance_decimals).text);
+  if (answer->status == STATUS_NO_SOLUTION && *answer->note.message)
+    fprintf(to, ": %s", answer->note.message);
+  fprintf(to, " (%.3f s)\n", answer->seconds);
+}
+
+int route_report(const struct graph_instance *instance, const struct route_answer *answer) {
+  output_clear_progress();
+  if (answer->status == STATUS_MEMORY_LIMIT)
+    complain("%s: %s", instance->file,
+             *answer->note.message ? answer->note.message : "the search does not fit; raise --memory");
+  if (common.json) {
+    print_record(instance, answer);
+  } else {
+    if (answer->length && !is_tally()) print_route(&instance->graph, answer);
+    print_summary(instance, answer);
+    output_flush();
+  }
+  return exit_code(answer->status);
+}

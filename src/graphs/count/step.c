@@ -1,0 +1,256 @@
+// The transitions of frontier-based search (Knuth's SIMPATH; Kawahara, Inoue, Iwashita and Minato 2017), a
+// whole node at a time.
+#include "graphs/count/step.h"
+
+#include "base/memory.h"
+#include "base/stop.h"
+
+#include <string.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+// What the inner loops read, in a local copy that no store can alias. `words` and `directed` are constants.
+struct work {
+  const struct frontier_plan *plan;
+  struct frontier_step step;
+  const struct step_neighbour *neighbours;
+  int words, limbs;
+  bool directed;
+  uint64_t field_mask, head_bit;
+  uint64_t *records, *closed;
+  uint32_t *index;
+  size_t count, index_mask;
+};
+
+struct key {
+  uint64_t words[MAX_KEY_WORDS];
+};
+
+ALWAYS_INLINE void copy_key(const struct work *work, struct key *to, const uint64_t *from) {
+  to->words[0] = from[0];
+  for (int i = 1; i < work->words; i++) to->words[i] = from[i];
+}
+
+// With one or two words, these select rather than index, so that the key stays in registers.
+ALWAYS_INLINE int get_field(const struct work *work, const struct key *key, int slot) {
+  struct slot_layout place = work->plan->layout[slot];
+  uint64_t word = work->words > 2 ? key->words[place.word] : key->words[0];
+  if (work->words == 2) word ^= (word ^ key->words[1]) & -(uint64_t)place.word;
+  return (int)(word >> place.shift & work->field_mask);
+}
+
+ALWAYS_INLINE void change_field(const struct work *work, struct key *key, int slot, int old, int new) {
+  struct slot_layout place = work->plan->layout[slot];
+  uint64_t change = (uint64_t)(old ^ new) << place.shift;
+  if (work->words > 2) key->words[place.word] ^= change;
+  if (work->words <= 2) key->words[0] ^= work->words == 1 ? change : change & ((uint64_t)place.word - 1);
+  if (work->words == 2) key->words[1] ^= change & -(uint64_t)place.word;
+}
+
+ALWAYS_INLINE void set_field(const struct work *work, struct key *key, int slot, int value) {
+  change_field(work, key, slot, get_field(work, key, slot), value);
+}
+
+ALWAYS_INLINE int mate_in(const struct work *work, int field) { return (field & ~(int)work->head_bit) - 1; }
+
+ALWAYS_INLINE int standing(const struct work *work, int field, int slot) {
+  return !field                   ? STANDS_EMPTY
+         : field == slot + 1      ? STANDS_FULL
+         : field & work->head_bit ? STANDS_HEAD
+                                  : STANDS_TAIL;
+}
+
+ALWAYS_INLINE void add_limbs(uint64_t *sum, const uint64_t *part, int limbs) {
+  unsigned __int128 carry = 0;
+  for (int i = 0; i < limbs; i++) {
+    carry += (unsigned __int128)sum[i] + part[i];
+    sum[i] = (uint64_t)carry;
+    carry >>= 64;
+  }
+}
+
+ALWAYS_INLINE size_t home(const struct work *work, const uint64_t *key) {
+  return XXH3_64bits(key, work->words * sizeof *key) & work->index_mask;
+}
+
+ALWAYS_INLINE void add_state(struct work *work, const struct key *key, const uint64_t *count) {
+  size_t stride = work->words + work->limbs, at = home(work, key->words);
+  for (; work->index[at]; at = (at + 1) & work->index_mask) {
+    uint64_t *held = work->records + (work->index[at] - 1) * stride, difference = 0;
+    for (int i = 0; i < work->words; i++) difference |= held[i] ^ key->words[i];
+    if (!difference) return add_limbs(held + work->words, count, work->limbs);
+  }
+  uint64_t *record = work->records + work->count * stride;
+  work->index[at] = (uint32_t)++work->count;
+  for (int i = 0; i < work->words; i++) record[i] = key->words[i];
+  for (int i = 0; i < work->limbs; i++) record[work->words + i] = count[i];
+}
+
+// Keeps the child unless it starves a neighbour.
+ALWAYS_INLINE void offer(struct work *work, struct key *child, const uint64_t *count) {
+  for (int i = 0; i < work->step.checked; i++) {
+    struct step_neighbour neighbour = work->neighbours[i];
+    int field = get_field(work, child, neighbour.slot);
+    if (!(standing(work, field, neighbour.slot) & neighbour.may_stand)) return;
+    int sealed = neighbour.fate == FATE_SEALED && !field ? neighbour.slot + 1 : field;
+    change_field(work, child, neighbour.slot, field, neighbour.fate == FATE_LEAVES ? 0 : sealed);
+  }
+  add_state(work, child, count);
+}
+
+// The cycle counts if no fragment is left over, and no node that it must visit.
+ALWAYS_INLINE void close_cycle(struct work *work, struct key *child, int tail, int head,
+                               const uint64_t *count) {
+  if (!work->step.may_close) return;
+  set_field(work, child, tail, tail + 1);
+  set_field(work, child, head, head + 1);
+  int visited = 0;
+  for (int i = 0; i < work->words; i++) {
+    if (end_fields(work->plan, child->words, i)) return;
+    if (work->plan->hamiltonian) visited += __builtin_popcountll(nonzero_fields(work->plan, child->words[i]));
+  }
+  if (work->plan->hamiltonian && visited < work->step.width) return;
+  if (work->step.root_slot != NO_SLOT && !get_field(work, child, work->step.root_slot)) return;
+  add_limbs(work->closed, count, work->limbs);
+}
+
+// Gives the neighbour in `slot` an edge. Returns the far end of its fragment.
+ALWAYS_INLINE int attach(const struct work *work, struct key *child, int slot, int field) {
+  change_field(work, child, slot, field, slot + 1);
+  return field ? mate_in(work, field) : slot;
+}
+
+ALWAYS_INLINE void make_mates(const struct work *work, struct key *child, int tail, int head) {
+  set_field(work, child, tail, head + 1);
+  set_field(work, child, head, (tail + 1) | (int)work->head_bit);
+}
+
+// Whether the neighbour can take the arc that comes from the step's node, or if not `out`, goes to it.
+ALWAYS_INLINE bool can_take(const struct work *work, struct step_neighbour neighbour, int field, bool out) {
+  if (!work->directed) return field != neighbour.slot + 1;
+  return (out ? neighbour.out : neighbour.in) &&
+         standing(work, field, neighbour.slot) & (STANDS_EMPTY | (out ? STANDS_TAIL : STANDS_HEAD));
+}
+
+// The node ends a fragment, and takes one more edge.
+ALWAYS_INLINE void extend_end(struct work *work, const struct key *key, int own_field,
+                              const uint64_t *count) {
+  int mate = mate_in(work, own_field);
+  bool out = !work->directed || own_field & work->head_bit;
+  for (int i = 0; i < work->step.neighbours; i++) {
+    int slot = work->neighbours[i].slot, field = get_field(work, key, slot);
+    struct key child;
+    copy_key(work, &child, key->words);
+    if (slot == mate) {
+      if (out ? work->neighbours[i].out : work->neighbours[i].in)
+        close_cycle(work, &child, slot, slot, count);
+    } else if (can_take(work, work->neighbours[i], field, out)) {
+      int far = attach(work, &child, slot, field);
+      make_mates(work, &child, out ? mate : far, out ? far : mate);
+      offer(work, &child, count);
+    }
+  }
+}
+
+// The node has no edge, and takes two.
+ALWAYS_INLINE void bridge(struct work *work, const struct key *key, const uint64_t *count) {
+  for (int i = 0; i < work->step.neighbours; i++) {
+    int before = work->neighbours[i].slot, before_field = get_field(work, key, before);
+    if (!can_take(work, work->neighbours[i], before_field, false)) continue;
+    for (int j = work->directed ? 0 : i + 1; j < work->step.neighbours; j++) {
+      int after = work->neighbours[j].slot, after_field = get_field(work, key, after);
+      if (!can_take(work, work->neighbours[j], after_field, true)) continue;
+      struct key child;
+      copy_key(work, &child, key->words);
+      if (after == before || after == mate_in(work, before_field)) {
+        close_cycle(work, &child, before, after, count);
+        continue;
+      }
+      int tail = attach(work, &child, before, before_field), head = attach(work, &child, after, after_field);
+      make_mates(work, &child, tail, head);
+      offer(work, &child, count);
+    }
+  }
+}
+
+ALWAYS_INLINE void expand(struct work *work, const uint64_t *record) {
+  const uint64_t *count = record + work->words;
+  struct key key;
+  copy_key(work, &key, record);
+  int slot = work->step.slot, field = slot == NO_SLOT ? 0 : get_field(work, &key, slot);
+  if (field) change_field(work, &key, slot, field, 0);
+  if (!field) bridge(work, &key, count);
+  if (field && field != slot + 1) {
+    extend_end(work, &key, field, count);
+  } else if (field || work->step.optional) {
+    offer(work, &key, count);
+  }
+}
+
+// Sizes `next` and its index for so many states, and indexes those that it has.
+static bool make_room(struct stepper *stepper, size_t states, size_t *index_size) {
+  size_t words = stepper->plan->words, stride = words + stepper->limbs;
+  *index_size = (size_t)4 << (63 - __builtin_clzll(states));
+  if (*index_size > UINT32_MAX ||
+      !memory_ensure(&stepper->index, &stepper->index_capacity, *index_size, sizeof(uint32_t)) ||
+      !memory_ensure(&stepper->next.records, &stepper->next.capacity, *index_size / 2 * stride,
+                     sizeof(uint64_t)))
+    return false;
+  memset(stepper->index, 0, *index_size * sizeof(uint32_t));
+  struct work work = {.words = (int)words, .index_mask = *index_size - 1};
+  for (size_t i = 0; i < stepper->next.count; i++) {
+    size_t at = home(&work, stepper->next.records + i * stride);
+    while (stepper->index[at]) at = (at + 1) & work.index_mask;
+    stepper->index[at] = (uint32_t)i + 1;
+  }
+  return true;
+}
+
+ALWAYS_INLINE bool step_all(struct stepper *stepper, const struct frontier_step *step, int words,
+                            bool directed) {
+  const struct frontier_plan *plan = stepper->plan;
+  struct work work = {plan,
+                      *step,
+                      plan->neighbours + step->first_neighbour,
+                      words,
+                      stepper->limbs,
+                      directed,
+                      .field_mask = (UINT64_C(1) << plan->bits) - 1,
+                      .head_bit = (uint64_t)directed << (plan->bits - 1),
+                      .closed = stepper->closed};
+  size_t most_children = (size_t)step->neighbours * step->neighbours + 1, index_size = 0,
+         stride = words + work.limbs;
+  const uint64_t *end = stepper->now.records + stepper->now.count * stride;
+  for (const uint64_t *record = stepper->now.records; record < end; record += stride) {
+    if (work.count + most_children > index_size / 2) {
+      stepper->next.count = work.count;
+      if (!make_room(stepper, MAX(2 * stepper->now.count, work.count) + most_children, &index_size))
+        return false;
+      work.records = stepper->next.records;
+      work.index = stepper->index;
+      work.index_mask = index_size - 1;
+    }
+    if (stop_requested()) return false;
+    expand(&work, record);
+  }
+  struct states done = stepper->now;
+  stepper->now = (struct states){stepper->next.records, work.count, stepper->next.capacity};
+  stepper->next = done;
+  return true;
+}
+
+bool stepper_step(struct stepper *stepper, const struct frontier_step *step) {
+  int words = stepper->plan->words;
+  if (stepper->plan->directed)
+    return words == 2 ? step_all(stepper, step, 2, true) : step_all(stepper, step, words, true);
+  if (words == 1) return step_all(stepper, step, 1, false);
+  return words == 2 ? step_all(stepper, step, 2, false) : step_all(stepper, step, words, false);
+}
+
+void stepper_free(struct stepper *stepper) {
+  memory_free(stepper->now.records);
+  memory_free(stepper->next.records);
+  memory_free(stepper->index);
+  memory_free(stepper->closed);
+}

@@ -1,0 +1,25 @@
+// One step of the frontier DP, on one thread's bucket of states.
+#pragma once
+
+#include "graphs/count/frontier.h"
+
+// Records one after another: a key's words, then its count's limbs, lowest first.
+struct states {
+  uint64_t *records;
+  size_t count, capacity; // the capacity is in words
+};
+
+struct stepper {
+  const struct frontier_plan *plan;
+  int limbs; // enough that no sum overflows
+  struct states now, next;
+  uint32_t *index; // open addressing over `next`: a record's number + 1
+  size_t index_capacity;
+  uint64_t *closed; // the cycles that were completed, in `limbs` limbs
+  size_t closed_capacity;
+};
+
+// Replaces `now` with the states after the step. False when the memory is not there, or after a stop.
+bool stepper_step(struct stepper *stepper, const struct frontier_step *step);
+
+void stepper_free(struct stepper *stepper);
