@@ -15,6 +15,7 @@ enum { FINEST_SCALE = 1 << 16, SEARCHES = 4, KICKS_PER_NODE = 10, KICK_WORK = 20
 
 struct solver {
   struct circuit circuit;
+  bool proves; // else any cycle will do once the root is bounded
   int64_t scale;
   _Atomic int64_t best_length; // too_long until there is a cycle
   int *best_cycle;
@@ -127,6 +128,8 @@ static size_t edge_in_doubt(const struct one_tree *tree) {
 static enum status expand(void *context, struct branch *branch, struct branch *children[2]) {
   struct solver *solver = context;
   struct subproblem *problem = (struct subproblem *)branch;
+  if (!solver->proves && problem->depth > 1 && solver->best_length < solver->circuit.too_long)
+    return STATUS_BOUND_LIMIT;
   struct one_tree tree;
   enum status status = tighten(solver, problem, &tree);
   if (!status) {
@@ -171,33 +174,31 @@ static enum status start(struct solver *solver, struct branch **open, int64_t *b
   return status;
 }
 
-static enum status solve(struct solver *solver, bool prove, struct shortest_route *route) {
-  struct branch *open, *children[2] = {0};
+static enum status solve(struct solver *solver, struct shortest_route *route) {
+  struct branch *open;
   enum status status = start(solver, &open, &route->lower_bound);
   route->expanded = 1;
-  if (open && prove) {
+  if (open) {
     struct best_first search = {solver, &solver->best_length, expand};
     status = best_first_run(&search, open);
     route->lower_bound = search.lower_bound;
     route->expanded += search.expanded;
-  } else if (open) {
-    status = expand(solver, open, children);
-    route->lower_bound = status || children[0] ? MIN(open->bound, solver->best_length) : solver->best_length;
-    memory_free(open), memory_free(children[0]), memory_free(children[1]);
   }
+  if (status == STATUS_BOUND_LIMIT) return STATUS_OK;
   return !status && route->lower_bound == solver->circuit.too_long ? STATUS_NO_SOLUTION : status;
 }
 
 static enum status find(const struct graph *graph, int from, int to, bool prove,
                         struct shortest_route *route) {
   *route = (struct shortest_route){.nodes = memory_array(graph->nodes + 1, sizeof(int))};
-  struct solver solver = {.best_cycle = memory_array(2 * (size_t)graph->nodes + 2, sizeof(int))};
+  struct solver solver = {.proves = prove,
+                          .best_cycle = memory_array(2 * (size_t)graph->nodes + 2, sizeof(int))};
   enum status status = STATUS_MEMORY_LIMIT;
   if (route->nodes && solver.best_cycle && circuit_create(&solver.circuit, graph, from, to)) {
     solver.best_length = solver.circuit.too_long;
     solver.scale = MAX(1, MIN(FINEST_SCALE, (INT64_C(1) << 58) / solver.circuit.too_long));
     omp_init_lock(&solver.best_lock);
-    status = solve(&solver, prove, route);
+    status = solve(&solver, route);
     omp_destroy_lock(&solver.best_lock);
     if (solver.best_length < solver.circuit.too_long) {
       route->length = circuit_route(&solver.circuit, solver.best_cycle, from, to, route->nodes);

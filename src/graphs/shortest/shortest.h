@@ -21,8 +21,7 @@ enum status shortest_hamiltonian(const struct graph *graph, int from, int to, st
 // Through any nodes: a simple cycle if `from` equals `to`, else a simple path.
 enum status shortest_simple(const struct graph *graph, int from, int to, struct shortest_route *route);
 
-// shortest_hamiltonian without its branching: a good route and the Held-Karp bound. STATUS_OK does not say
-// that the route is the shortest, or even that there is one.
+// shortest_hamiltonian without the proof: STATUS_OK comes with a good route and the Held-Karp bound.
 enum status shortest_estimate(const struct graph *graph, int from, int to, struct shortest_route *route);
 
 void shortest_route_free(struct shortest_route *route);

@@ -1,0 +1,58 @@
+#include "cli/command.h"
+#include "cli/output.h"
+#include "cli/record.h"
+#include "graphs/decimal.h"
+#include "graphs/refuel/random_map.h"
+
+#include <stdio.h>
+
+enum { MOST_STOPS = 50000 };
+
+static struct map_recipe recipe = {.stops = 20, .width = 100, .seed = 1};
+
+static const struct option_spec OPTIONS[] = {
+    {"count", "N", OPTION_INTEGER, &recipe.stops, "of stops (default 20)", 2, MOST_STOPS},
+    {"seed", "S", OPTION_INTEGER, &recipe.seed, "default 1", 0, 9e18},
+    {"width", "W", OPTION_INTEGER, &recipe.width, "of the square map (default 100)", 1, 1e6},
+    {"decimals", "D", OPTION_INTEGER, &recipe.decimals, "in the distances (default 0)", 0, 6},
+    {"asymmetry", "PERCENT", OPTION_INTEGER, &recipe.asymmetry,
+     "lengthen each direction of each road by up to this", 0, 1000},
+    {"neighbours", "K", OPTION_INTEGER, &recipe.neighbours, "only roads to and from each stop's K nearest", 1,
+     100},
+    {0},
+};
+
+static void print_rows(const struct random_map *map) {
+  for (int from = 0; from < recipe.stops; from++) {
+    fputs(decimal_text(map->places[from].price, MAP_PRICE_DECIMALS).text, stdout);
+    for (int to = 0; to < recipe.stops; to++) {
+      int64_t distance = random_map_distance(map, from, to);
+      if (distance) printf(" %d %s", to, decimal_text(distance, (int)recipe.decimals).text);
+    }
+    putchar('\n');
+    output_flush();
+  }
+}
+
+static int run(int count, char **operands) {
+  if (count) return usage_failure("%s: stops takes only options", operands[0]);
+  if (common.json) return usage_failure("stops writes a graph file, so --json does not apply");
+  struct random_map map;
+  struct error error;
+  bool fits = random_map_create(&map, recipe);
+  if (fits) print_rows(&map);
+  random_map_destroy(&map);
+  return fits ? 0
+              : record_failure(fail(&error, STATUS_MEMORY_LIMIT, "the map does not fit; raise --memory"),
+                               &error);
+}
+
+const struct command stops_command = {
+    "stops",
+    "",
+    "Writes a random map of fuel stops.\n"
+    "Stops are spread evenly over a square, with straight roads and prices from 1 to 3.",
+    "  searchbench stops --count 30 --seed 7 | searchbench refuel - --tank 100\n"
+    "  searchbench stops --count 10000 --neighbours 5 --width 2000 --decimals 1 > roads.txt\n",
+    OPTIONS,
+    run};

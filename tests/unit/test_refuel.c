@@ -1,0 +1,225 @@
+#include "unit.h"
+
+#include "base/isa.h"
+#include "base/machine.h"
+#include "base/memory.h"
+#include "base/random.h"
+#include "graphs/refuel/engines.h"
+#include "graphs/refuel/refuel.h"
+#include "random_roads.h"
+
+enum { NONE = -1 };
+
+static struct trip_request random_request(uint64_t *seed, struct road_style style, enum trip_kind kind) {
+  static const int QUARTERS_OF_LONGEST[] = {3, 4, 5, 8, 12, 100};
+  const int64_t burn = 1 + (int64_t)random_below(seed, 2);
+  const int64_t tank =
+      burn * style.longest * QUARTERS_OF_LONGEST[random_below(seed, COUNT_OF(QUARTERS_OF_LONGEST))] / 4;
+  struct trip_request request = {{{tank}, {burn}, .step = {1}}, kind, (int)random_below(seed, style.nodes)};
+  request.to = random_below(seed, 2) ? request.from : (int)random_below(seed, style.nodes);
+  if (!random_below(seed, 3)) request.vehicle.start_fuel.units = (int64_t)random_below(seed, tank + 1);
+  if (!random_below(seed, 4)) request.vehicle.reserve.units = (int64_t)random_below(seed, tank / 4 + 1);
+  return request;
+}
+
+// The proven least cost, or NONE. refuel has simulated the plan.
+static int64_t least_cost(const struct trip *trip, enum refuel_method method) {
+  struct refuel_result result;
+  enum status status = refuel(&(struct refuel_job){trip, method, NULL, 1e9}, &result);
+  if (status && status != STATUS_NO_SOLUTION) fail_msg("%s: %s", status_name(status), result.note.message);
+  if (!status) assert_int_equal(result.lower_bound, result.plan.totals.cost);
+  refuel_result_free(&result);
+  return status ? NONE : result.plan.totals.cost;
+}
+
+// The least cost of each level in the real tank at each node, relaxed until nothing changes.
+static int64_t least_walk_by_levels(const struct trip *trip) {
+  const int64_t levels = trip->tank + 1, states = trip->graph->nodes * levels;
+  int64_t *costs = memory_array(states, sizeof *costs), least = INT64_MAX;
+  for (int64_t state = 0; state < states; state++)
+    costs[state] = state == trip->request.from * levels + trip->start_fuel ? 0 : INT64_MAX;
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (int64_t state = 0; state < states; state++) {
+      const int64_t cost = costs[state], level = state % levels,
+                    price = trip_price(trip, (int)(state / levels));
+      if (cost == INT64_MAX) continue;
+      if (price != NO_FUEL && level < trip->tank) costs[state + 1] = MIN(costs[state + 1], cost + price);
+      FOR_ARCS(arc, trip->graph, state / levels) {
+        const int64_t left = level - arc->distance * trip->burn;
+        if (left < trip->reserve) continue;
+        if (arc->to == trip->request.to) least = MIN(least, cost);
+        if (cost < costs[arc->to * levels + left]) costs[arc->to * levels + left] = cost, changed = true;
+      }
+    }
+  }
+  memory_free(costs);
+  return least == INT64_MAX ? NONE : least;
+}
+
+// `oracle` returns the cost that the trip should have, having compared it with whatever it tests.
+static void for_random_trips(uint64_t seed, int rounds, int most_nodes, int64_t longest, enum trip_kind kind,
+                             int64_t (*oracle)(const struct trip *trip)) {
+  int feasible = 0;
+  for (int round = 0; round < rounds; round++) {
+    struct road_style style = random_road_style(&seed, most_nodes);
+    style.longest = MIN(style.longest, longest);
+    if (most_nodes > 8) style.percent_present = MIN(style.percent_present, 450 / most_nodes);
+    struct graph graph = random_roads(&seed, style);
+    struct trip trip;
+    struct error error;
+    assert_int_equal(trip_create(&trip, &graph, random_request(&seed, style, kind), &error), STATUS_OK);
+    if (isa_supported(round % ISA_COUNT)) isa_choose(isa_name(round % ISA_COUNT), &error);
+    feasible += oracle(&trip) != NONE;
+    trip_destroy(&trip);
+    graph_free(&graph);
+  }
+  assert_in_range(feasible, rounds / 5, rounds - 1);
+  assert_int_equal(memory_used(), 0);
+}
+
+static int64_t agreed(int64_t cost, int64_t expected) {
+  assert_int_equal(cost, expected);
+  return cost;
+}
+
+// Without the quick proofs that all methods share.
+static void keep_cheapest(void *context, const int *route, int length, int64_t distance) {
+  struct {
+    const struct trip *trip;
+    int64_t least;
+  } *best = context;
+  int64_t cost;
+  (void)distance;
+  assert_int_equal(plan_cost(best->trip, route, length, &cost), STATUS_OK);
+  best->least = MIN(best->least, cost);
+}
+
+static int64_t greedy_against_brute(const struct trip *trip) {
+  struct {
+    const struct trip *trip;
+    int64_t least;
+  } best = {trip, trip->too_dear};
+  visit_every_route(trip->graph, trip_query(trip), keep_cheapest, &best);
+  const int64_t start_price = trip_price(trip, trip->request.from);
+  const bool feasible = best.least < trip->too_dear && !(trip->top_up && start_price == NO_FUEL);
+  agreed(least_cost(trip, REFUEL_BRUTE), feasible ? best.least + trip->top_up * start_price : NONE);
+  return agreed(least_cost(trip, REFUEL_GREEDY), least_cost(trip, REFUEL_BRUTE));
+}
+
+static int64_t auto_against_greedy(const struct trip *trip) {
+  return agreed(least_cost(trip, REFUEL_AUTO), least_cost(trip, REFUEL_GREEDY));
+}
+
+static int64_t walk_against_levels(const struct trip *trip) {
+  return agreed(least_cost(trip, REFUEL_AUTO), least_walk_by_levels(trip));
+}
+
+// On so few stops the local search finds the answer, which would hide a bound that cuts it off.
+static int64_t proof_against_greedy(const struct trip *trip) {
+  const int64_t least = least_cost(trip, REFUEL_GREEDY), start_price = trip_price(trip, trip->request.from);
+  if (trip->top_up && start_price == NO_FUEL) return NONE;
+  if (!trip->roads.directed && trip->roads.nodes < 3) return NONE;
+  for (int near_miss = 0; near_miss < 2; near_miss++) {
+    struct tour tour;
+    assert_true(tour_create(&tour, trip));
+    const int64_t expected = least == NONE ? trip->too_dear : least - trip->top_up * start_price;
+    if (near_miss) tour.best_cost = MIN(expected + 1, trip->too_dear);
+    assert_int_equal(tour_prove(&tour), STATUS_OK);
+    agreed(tour.best_cost, expected);
+    tour_destroy(&tour);
+  }
+  return least;
+}
+
+TEST(greedy_matches_brute) {
+  for_random_trips(1, 300, 6, 9, TRIP_TOUR, greedy_against_brute);
+  for_random_trips(2, 300, 5, 9, TRIP_SIMPLE, greedy_against_brute);
+}
+
+TEST(tours_match_greedy) { for_random_trips(3, 300, 8, INT64_MAX, TRIP_TOUR, auto_against_greedy); }
+
+TEST(the_proof_alone_matches_greedy) {
+  for_random_trips(4, 500, 7, INT64_MAX, TRIP_TOUR, proof_against_greedy);
+  for_random_trips(5, 60, 12, INT64_MAX, TRIP_TOUR, proof_against_greedy);
+}
+
+TEST(simple_routes_match_greedy) {
+  for_random_trips(6, 1000, 7, INT64_MAX, TRIP_SIMPLE, auto_against_greedy);
+  for_random_trips(7, 150, 11, INT64_MAX, TRIP_SIMPLE, auto_against_greedy);
+}
+
+TEST(walks_match_a_search_over_levels) {
+  for_random_trips(8, 1000, 7, 12, TRIP_WALK, walk_against_levels);
+  for_random_trips(9, 200, 60, 12, TRIP_WALK, walk_against_levels);
+}
+
+TEST(simulation_refuses_wrong_plans) {
+  uint64_t seed = 1;
+  struct graph graph = random_roads(&seed, (struct road_style){3, true, true, 100, 4, 4, 2, 2});
+  struct trip trip;
+  struct error error;
+  assert_int_equal(trip_create(&trip, &graph, (struct trip_request){{{6}, {1}, .step = {1}}}, &error),
+                   STATUS_OK);
+  static const struct {
+    int route[4], bought[3], cost;
+    enum status status;
+  } CASES[] = {{{0, 1, 2, 0}, {6, 2, 4}, 24, STATUS_OK},
+               {{0, 1, 2, 0}, {7, 1, 4}, 24, STATUS_FAILED},
+               {{0, 1, 2, 0}, {6, 1, 5}, 24, STATUS_FAILED},
+               {{0, 1, 2, 0}, {6, 2, 4}, 23, STATUS_FAILED},
+               {{0, 1, 0, 0}, {6, 2, 4}, 24, STATUS_FAILED}};
+  for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+    struct plan_stop stops[4] = {0};
+    struct plan_row rows[4];
+    struct plan_totals totals;
+    for (int stop = 0; stop < 3; stop++) stops[stop].bought = CASES[i].bought[stop];
+    assert_int_equal(plan_simulate(&trip, CASES[i].route, stops, 4, CASES[i].cost, rows, &totals, &error),
+                     CASES[i].status);
+  }
+  trip_destroy(&trip);
+  graph_free(&graph);
+}
+
+// Whatever fails to be allocated, the bound stays below the answer, and nothing leaks.
+TEST(limits_and_threads_keep_bound_and_plan_sound) {
+  uint64_t seed = 5;
+  struct graph graph = random_roads(&seed, (struct road_style){16, true, false, 100, 10, 40, 100, 300, 10});
+  for (enum trip_kind kind = TRIP_TOUR; kind <= TRIP_WALK; kind++) {
+    struct trip trip;
+    struct error error;
+    assert_int_equal(
+        trip_create(&trip, &graph, (struct trip_request){{{45}, {1}, {5}, .step = {1}}, kind, 0, 1}, &error),
+        STATUS_OK);
+    threads_use(5);
+    const int64_t least = least_cost(&trip, REFUEL_AUTO);
+    const size_t held = memory_used();
+    threads_use(1);
+    for (size_t room = 64; room < 1 << 20; room += room / 3) {
+      struct refuel_result result;
+      memory_set_limit(held + room);
+      enum status status = refuel(&(struct refuel_job){&trip}, &result);
+      memory_set_limit(SIZE_MAX);
+      assert_true(status == STATUS_MEMORY_LIMIT || (!status && result.plan.totals.cost == least));
+      assert_true(result.lower_bound <= least && (!result.plan.length || result.plan.totals.cost >= least));
+      refuel_result_free(&result);
+      assert_int_equal(memory_used(), held);
+    }
+    trip_destroy(&trip);
+  }
+  graph_free(&graph);
+}
+
+int main(void) {
+  threads_use(1);
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(greedy_matches_brute),
+      cmocka_unit_test(tours_match_greedy),
+      cmocka_unit_test(the_proof_alone_matches_greedy),
+      cmocka_unit_test(simple_routes_match_greedy),
+      cmocka_unit_test(walks_match_a_search_over_levels),
+      cmocka_unit_test(simulation_refuses_wrong_plans),
+      cmocka_unit_test(limits_and_threads_keep_bound_and_plan_sound),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
