@@ -4,6 +4,7 @@
 #include "base/machine.h"
 #include "base/memory.h"
 #include "base/random.h"
+#include "graphs/refuel/anneal.h"
 #include "graphs/refuel/engines.h"
 #include "graphs/refuel/refuel.h"
 #include "random_roads.h"
@@ -154,6 +155,31 @@ TEST(walks_match_a_search_over_levels) {
   for_random_trips(9, 200, 60, 12, TRIP_WALK, walk_against_levels);
 }
 
+TEST(annealing_keeps_a_tour_and_its_true_cost) {
+  uint64_t seed = 10;
+  for (int round = 0; round < 20; round++) {
+    struct graph graph = random_roads(&seed, (struct road_style){20, true, round % 2, 100, 10, 20, 100, 300});
+    struct trip trip;
+    struct tour tour;
+    struct error error;
+    assert_int_equal(trip_create(&trip, &graph, (struct trip_request){{{50}, {1}, .step = {1}}}, &error),
+                     STATUS_OK);
+    assert_true(tour_create(&tour, &trip));
+    for (int stop = 0; stop < tour.stops; stop++) tour.best_order[stop] = stop;
+    int64_t first_cost, cost, distance;
+    plan_cost(&trip, tour.best_order, tour.stops + 1, &first_cost);
+    assert_int_equal(anneal(&tour, round, 5000), STATUS_OK);
+    assert_int_equal(
+        graph_check_route(&graph, trip_query(&trip), tour.best_order, tour.stops + 1, &distance, &error),
+        STATUS_OK);
+    plan_cost(&trip, tour.best_order, tour.stops + 1, &cost);
+    assert_true(cost == tour.best_cost && cost < first_cost);
+    tour_destroy(&tour);
+    trip_destroy(&trip);
+    graph_free(&graph);
+  }
+}
+
 TEST(simulation_refuses_wrong_plans) {
   uint64_t seed = 1;
   struct graph graph = random_roads(&seed, (struct road_style){3, true, true, 100, 4, 4, 2, 2});
@@ -218,6 +244,7 @@ int main(void) {
       cmocka_unit_test(the_proof_alone_matches_greedy),
       cmocka_unit_test(simple_routes_match_greedy),
       cmocka_unit_test(walks_match_a_search_over_levels),
+      cmocka_unit_test(annealing_keeps_a_tour_and_its_true_cost),
       cmocka_unit_test(simulation_refuses_wrong_plans),
       cmocka_unit_test(limits_and_threads_keep_bound_and_plan_sound),
   };

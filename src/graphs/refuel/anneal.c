@@ -139,8 +139,8 @@ static void try_move(struct chain *chain, double temperature) {
   adopt_trial(chain);
 }
 
-// Odd chains start from the reversed order, which costs something else.
-static void cool(struct chain *chain, int number, uint64_t moves) {
+// The reversed order costs something else. Odd chains start from it unless it is much dearer.
+static void start_chain(struct chain *chain, int number) {
   const struct tour *tour = chain->land->tour;
   for (int reversed = 0; reversed < 2; reversed++) {
     for (int i = 0; i <= tour->stops; i++) chain->trial[i] = tour->best_order[reversed ? tour->stops - i : i];
@@ -150,6 +150,11 @@ static void cool(struct chain *chain, int number, uint64_t moves) {
     chain->fuel_fine = fuel_fine;
     adopt_trial(chain);
   }
+  memcpy(chain->trial, chain->order, (tour->stops + 1) * sizeof(int));
+}
+
+static void cool(struct chain *chain, uint64_t moves) {
+  const struct tour *tour = chain->land->tour;
   // A short run on a long tour has no time to recover from much heat.
   double hottest = MAX(COLDEST, HOTTEST * MIN(1, sqrt((double)moves / (20.0 * tour->stops * tour->stops))));
   for (int step = 0; step < COOLING_STEPS && tour->stops > 2; step++) {
@@ -203,7 +208,8 @@ static enum status run_chains(const struct landscape *land, uint64_t seed, uint6
 #pragma omp parallel for if (count > 1)
   for (int i = 0; i < (fits ? count : 0); i++) {
     struct chain own = chains[i]; // off its neighbours' cache lines
-    cool(&own, i, moves);
+    start_chain(&own, i);
+    cool(&own, moves);
     chains[i] = own;
   }
   for (int i = 0; chains && i < count; i++) {
