@@ -23,7 +23,7 @@ endif
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 ENGINE := $(filter-out $(BUILD)/src/cli/%,$(OBJECTS))
 
-.PHONY: all objects help clean libraries-present FORCE
+.PHONY: all objects table-rate help clean libraries-present FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -34,6 +34,14 @@ objects: $(OBJECTS)
 $(BUILD)/searchbench: $(OBJECTS)
 	@echo "  link $@"
 	@$(CC) $(COMPILE) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+
+$(BUILD)/table_rate: $(BUILD)/bench/tools/table_rate.o $(ENGINE)
+	@$(CC) $(COMPILE) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+
+table-rate: $(BUILD)/table_rate $(BUILD)/yardstick ## time the lock-free table beside the limit of random reads
+	$(BUILD)/yardstick memory 1024
+	$(BUILD)/table_rate 1024 1
+	$(BUILD)/table_rate 1024 $(JOBS)
 
 $(BUILD)/%.o: %.c $(BUILD)/flags | libraries-present
 	@mkdir -p $(@D)
@@ -57,4 +65,4 @@ clean: ## remove what was built
 
 include tests/tests.mk
 -include bench/bench.mk
--include $(shell find $(BUILD)/src $(BUILD)/tests -name '*.d' 2>/dev/null)
+-include $(shell find $(BUILD)/src $(BUILD)/tests $(BUILD)/bench -name '*.d' 2>/dev/null)

@@ -16,13 +16,14 @@ struct best_first {
   struct queue queue;
   struct table table;
   struct batch batch;
-  uint64_t *parents;
+  uint64_t *parents, *nearer, *farther; // items of one batch
   size_t settled;
   struct counts counts;
   // What the last step left:
   bool found;
-  size_t child_count; // in batch.children, for the caller to queue or to send away
   int child_depth;
+  uint16_t *strangers; // the places in batch.children of those that another thread owns
+  size_t stranger_count;
 };
 
 bool best_first_create(struct best_first *search, const struct space *space, double weight);
@@ -30,11 +31,11 @@ void best_first_destroy(struct best_first *search);
 
 bool best_first_push_start(struct best_first *search);
 
-// Pops a batch from `bucket`, the queue's first, and expands it unless it holds the goal.
+// Pops a batch from `bucket`, the queue's first, and unless it holds the goal, queues its children.
 enum status best_first_step(struct best_first *search, int bucket);
 
-static inline int best_first_child_bucket(const struct best_first *search, size_t child) {
-  int estimate = search->batch.children.estimates[child];
+// Where the last step's children with that estimate go.
+static inline int best_first_bucket(const struct best_first *search, int estimate) {
   return queue_bucket(search->child_depth + search->weighted[estimate], estimate);
 }
 

@@ -7,7 +7,7 @@
 
 #include <omp.h>
 
-enum { BLOCK_BYTES = 32 << 10, DEPTH_BITS = 8 };
+enum { BLOCK_BYTES = 8 << 10, DEPTH_BITS = 8 };
 
 struct block {
   struct block *next;
@@ -85,7 +85,7 @@ static uint64_t found_so_far(const struct search *search) {
 
 // Expands and frees the next few blocks of the frontier.
 static enum status expand_slice(struct search *search) {
-  enum { MOST_BLOCKS = 4096 };
+  enum { MOST_BLOCKS = 8192 };
   struct block *slice[MOST_BLOCKS];
   size_t stored = search->settled + found_so_far(search), blocks = 0, most_children = 0;
   while (search->frontier && blocks < MOST_BLOCKS && most_children <= stored / 16) {

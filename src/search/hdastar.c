@@ -23,6 +23,7 @@ enum { SPINS = 20000 };
 
 struct owner {
   _Alignas(CACHE_LINE) struct best_first search;
+  struct mail *spare;
   struct mail **outboxes; // by receiver. A letter is a bucket number and an item.
   _Alignas(CACHE_LINE) struct mailbox mailbox;
 };
@@ -60,31 +61,29 @@ static void send_all(struct team *team, struct owner *self) {
     if (self->outboxes[receiver]) send(team, self, receiver);
 }
 
-ALWAYS_INLINE bool address(struct team *team, struct owner *self, int receiver, int bucket,
-                           const uint64_t *item, int words) {
-  struct mail *mail = self->outboxes[receiver];
-  if (!mail) {
-    mail = self->outboxes[receiver] = memory_alloc(sizeof *mail + team->mail_words * sizeof(uint64_t));
-    if (!mail) return false;
-    mail->used = 0;
-  }
-  mail->words[mail->used] = bucket;
-  for (int i = 0; i < words; i++) mail->words[mail->used + 1 + i] = item[i];
-  mail->used += 1 + words;
-  if (mail->used + 1 + words > team->mail_words) send(team, self, receiver);
-  return true;
+static struct mail *blank_mail(const struct team *team, struct owner *self) {
+  struct mail *mail =
+      self->spare ? self->spare : memory_alloc(sizeof *mail + team->mail_words * sizeof(uint64_t));
+  self->spare = NULL;
+  if (mail) mail->used = 0;
+  return mail;
 }
 
-ALWAYS_INLINE bool route_children(struct team *team, struct owner *self, int words) {
-  struct best_first *search = &self->search;
+static bool mail_strangers(struct team *team, struct owner *self) {
+  const struct best_first *search = &self->search;
   const struct children children = search->batch.children;
-  const int own_number = (int)(self - team->owners);
-  for (size_t child = 0, count = search->child_count; child < count; child++) {
-    int bucket = best_first_child_bucket(search, child), step = children.owner_steps[child];
-    const uint64_t *item = children.items + child * words;
-    if (!(step ? address(team, self, (own_number + step) % team->count, bucket, item, words)
-               : queue_push(&search->queue, bucket, item, words)))
-      return false;
+  const int own_number = (int)(self - team->owners), words = search->space->item_words;
+  for (const uint16_t *child = search->strangers; child < search->strangers + search->stranger_count;
+       child++) {
+    int receiver = own_number + children.owner_steps[*child];
+    receiver -= receiver >= team->count ? team->count : 0;
+    if (!self->outboxes[receiver]) self->outboxes[receiver] = blank_mail(team, self);
+    struct mail *mail = self->outboxes[receiver];
+    if (!mail) return false;
+    mail->words[mail->used] = best_first_bucket(search, children.estimates[*child]);
+    for (int i = 0; i < words; i++) mail->words[mail->used + 1 + i] = children.items[*child * words + i];
+    mail->used += 1 + words;
+    if (mail->used + 1 + words > team->mail_words) send(team, self, receiver);
   }
   return true;
 }
@@ -96,9 +95,10 @@ static bool receive(struct team *team, struct owner *self, bool was_idle) {
   bool queued = true;
   for (struct mail *mail = mailbox_take(&self->mailbox), *next; mail; mail = next, batches++) {
     for (uint32_t at = 0; queued && at < mail->used; at += 1 + words)
-      queued = queue_push(&self->search.queue, (int)mail->words[at], mail->words + at + 1, words);
+      queued = queue_push(&self->search.queue, (int)mail->words[at], mail->words + at + 1, 1);
     next = mail->next;
-    memory_free(mail);
+    if (self->spare) memory_free(self->spare);
+    self->spare = mail;
   }
   if (batches) team->pending -= batches;
   return queued;
@@ -107,9 +107,7 @@ static bool receive(struct team *team, struct owner *self, bool was_idle) {
 static enum status expand_batch(struct team *team, struct owner *self, int bucket) {
   enum status status = stop_requested() ? stop_status() : best_first_step(&self->search, bucket);
   if (status) return status;
-  const int words = self->search.space->item_words;
-  if (!(words == 1 ? route_children(team, self, 1) : route_children(team, self, words)))
-    return STATUS_MEMORY_LIMIT;
+  if (!mail_strangers(team, self)) return STATUS_MEMORY_LIMIT;
   if (progress_due())
     progress_show(PROGRESS_NO_BAR, "bound %d, about %.1f M expanded",
                   best_first_lower_bound(&self->search, team->bound),
@@ -126,7 +124,7 @@ static void work_layer(struct team *team, struct owner *self) {
     if (!status && !idle) status = expand_batch(team, self, bucket);
     if (status || self->search.found) return finish(team, status);
     // Part-filled mail goes out soon, since it may hold the states nearest to the goal.
-    if (idle || steps % team->count == 0) send_all(team, self);
+    if (idle || steps % (4 * team->count) == 0) send_all(team, self);
     if (idle && --team->pending == 0) close_layer(team);
     if (idle) mailbox_wait(&self->mailbox, &team->layer_closed, team->spins);
   }
@@ -170,7 +168,7 @@ enum status hdastar(const struct space *space, double weight, struct search_repo
   struct team team = {.owners = pages_alloc(count * sizeof(struct owner)),
                       .count = count,
                       .spins = count <= omp_get_num_procs() ? SPINS : 0,
-                      .mail_words = MAX(1024 / count, 30),
+                      .mail_words = MAX(1024 / count, 32) - 2,
                       .outcome = STATUS_NO_SOLUTION};
   *report = (struct search_report){.lower_bound = space->start_estimate};
   if (!team.owners) return STATUS_MEMORY_LIMIT;
@@ -183,6 +181,7 @@ enum status hdastar(const struct space *space, double weight, struct search_repo
     counts_add(&report->counts, owner->search.counts);
     for (int i = 0; owner->outboxes && i < count; i++) memory_free(owner->outboxes[i]);
     memory_free(owner->outboxes);
+    memory_free(owner->spare);
     mailbox_destroy(&owner->mailbox);
     best_first_destroy(&owner->search);
   }

@@ -5,7 +5,7 @@
 #include "search/counts.h"
 #include "table/table.h"
 
-enum { SPACE_BATCH = 256 };
+enum { SPACE_BATCH = 1024 };
 
 struct children {
   uint64_t *items;

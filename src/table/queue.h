@@ -25,7 +25,8 @@ struct queue {
   int item_words;
   struct queue_row **rows; // by f; NULL where nothing was pushed
   size_t row_count;
-  int first; // no bucket before this one holds anything
+  struct queue_block *spares; // of the smallest size: buckets near the goal fill and empty all the time
+  int first;                  // no bucket before this one holds anything
 };
 
 // Buckets are numbered in the order in which they are served.
@@ -45,17 +46,5 @@ int queue_first(struct queue *queue);
 // Takes up to `most` items from that bucket. Returns their number.
 size_t queue_pop(struct queue *queue, int bucket, size_t most, uint64_t *items);
 
-struct queue_block *queue_add_block(struct queue *queue, int bucket);
-
-// False when memory has run out. `words` is queue->item_words.
-ALWAYS_INLINE bool queue_push(struct queue *queue, int bucket, const uint64_t *item, int words) {
-  size_t f = (unsigned)bucket / QUEUE_ESTIMATES;
-  struct queue_row *row = f < queue->row_count ? queue->rows[f] : NULL;
-  struct queue_block *block = row ? row->buckets[(unsigned)bucket % QUEUE_ESTIMATES] : NULL;
-  if (!block || block->used == block->capacity) block = queue_add_block(queue, bucket);
-  if (!block) return false;
-  for (int i = 0; i < words; i++) block->words[block->used + i] = item[i];
-  block->used += words;
-  queue->first = MIN(queue->first, bucket);
-  return true;
-}
+// False when memory has run out.
+bool queue_push(struct queue *queue, int bucket, const uint64_t *items, size_t count);

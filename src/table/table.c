@@ -8,7 +8,7 @@
 // Linear probing slows sharply as the table fills; the second figure is for when memory allows no better.
 static const double USUAL_LOAD = 0.75, HIGHEST_LOAD = 0.92;
 
-enum { BATCH = 256, PREFETCH_AHEAD = 24 };
+enum { BATCH = 1024, STAGE = 16, SMALL_BYTES = 8 << 20 };
 
 static size_t table_bytes(const struct table *table) {
   return (table->dense ? CEIL_DIV(table->capacity, 8) : table->capacity * table->words) * sizeof(uint64_t);
@@ -24,7 +24,9 @@ static bool allocate(struct table *table) {
 }
 
 bool table_create(struct table *table, size_t capacity, int words, int value_bits) {
-  *table = (struct table){.capacity = capacity, .words = words, .value_bits = value_bits};
+  *table = (struct table){.capacity = CEIL_DIV(MIN(capacity, SIZE_MAX / 2), TABLE_GROUP) * TABLE_GROUP,
+                          .words = words,
+                          .value_bits = value_bits};
   return allocate(table);
 }
 
@@ -78,16 +80,22 @@ static enum table_outcome relax_dense(struct table *table, uint64_t rank, uint64
   return TABLE_DOMINATED;
 }
 
+// Once a key's line has come: if it is full, the probe will go on into the next.
+ALWAYS_INLINE void prefetch_overflow(const struct table *table, size_t home, int words) {
+  bool full = atomic_load_explicit(table->slots + home * words + TABLE_GROUP - 1, memory_order_relaxed);
+  table_prefetch(table, home + full * TABLE_GROUP / words, words);
+}
+
 ALWAYS_INLINE void relax_hashed(struct table *table, const uint64_t *keys, int words, size_t count,
                                 uint64_t value, uint8_t *outcomes) {
   struct table local = *table; // atomics would make the compiler reload its fields
   size_t homes[BATCH];
   for (size_t i = 0; i < count; i++) homes[i] = table_home(&local, keys + i * words, words);
-  for (size_t i = 0; i < count + PREFETCH_AHEAD; i++) {
+  for (size_t i = 0; i < count + 2 * STAGE; i++) {
     if (i < count) table_prefetch(&local, homes[i], words);
-    if (i < PREFETCH_AHEAD) continue;
-    size_t due = i - PREFETCH_AHEAD;
-    outcomes[due] = table_relax(&local, keys + due * words, words, value, &homes[due]);
+    if (i - STAGE < count && words <= 2) prefetch_overflow(&local, homes[i - STAGE], words);
+    const size_t due = i - 2 * STAGE;
+    if (due < count) outcomes[due] = table_relax(&local, keys + due * words, words, value, &homes[due]);
   }
 }
 
@@ -109,13 +117,25 @@ void table_relax_batch(struct table *table, const uint64_t *keys, size_t count, 
   }
 }
 
+// Keys arrive nearly in the order of their new homes. Counting those sent to each recent home lets the next
+// one start past them, and so nearly always find its slot at the first try.
 ALWAYS_INLINE void move_slots(const struct table *from, size_t first, size_t end, int words,
                               struct table to) {
-  for (size_t slot = first; slot < end; slot++) {
-    uint64_t key[TABLE_MAX_WORDS], value;
-    if (!read_slot(from, slot, words, key, &value)) continue;
-    size_t home = table_home(&to, key, words);
-    table_find_or_insert(&to, key, words, value, &home);
+  enum { RUN = 128, RECENT = 256 };
+  size_t recent_homes[RECENT] = {0}, sent[RECENT] = {0};
+  for (; first < end; first += RUN) {
+    uint64_t keys[RUN][words], values[RUN];
+    size_t starts[RUN], count = 0;
+    for (size_t slot = first; slot < MIN(first + RUN, end); slot++)
+      count += read_slot(from, slot, words, keys[count], &values[count]);
+    for (size_t i = 0; i < count; i++) {
+      const size_t home = table_home(&to, keys[i], words), recent = home * words / TABLE_GROUP % RECENT;
+      const size_t taken = sent[recent] & -(size_t)(recent_homes[recent] == home);
+      starts[i] = MIN(home + taken, to.capacity - 1);
+      recent_homes[recent] = home;
+      sent[recent] = taken + 1;
+    }
+    for (size_t i = 0; i < count; i++) table_find_or_insert(&to, keys[i], words, values[i], &starts[i]);
   }
 }
 
@@ -137,7 +157,7 @@ static bool grow_by_copying(struct table *table, struct table grown) {
 static bool grow_by_sweeping(struct table *table, struct table grown) {
   enum { SLICE = HUGE_PAGE / sizeof(uint64_t) };
   const size_t slot_bytes = table->words * sizeof(uint64_t), extra = table_bytes(&grown) - table_bytes(table);
-  size_t movers = omp_in_parallel() ? 1 : omp_get_max_threads();
+  size_t movers = table->solo || omp_in_parallel() ? 1 : omp_get_max_threads();
   while (movers && !memory_reserve(extra + movers * SLICE * slot_bytes)) movers /= 2;
   if (!movers) return false;
   grown.slots = pages_map(table_bytes(&grown));
@@ -156,11 +176,12 @@ static bool grow_by_sweeping(struct table *table, struct table grown) {
 
 enum status table_reserve(struct table *table, size_t keys) {
   if (table->dense || (double)keys <= USUAL_LOAD * (double)table->capacity) return STATUS_OK;
-  size_t wanted = MAX(2 * table->capacity, table_slots_for(keys));
+  // Moving costs time and room to spare costs memory, which only matters once the table is large.
+  size_t wanted = MAX((table_bytes(table) <= SMALL_BYTES ? 4 : 2) * table->capacity, table_slots_for(keys));
   // The caller's queues grow along with the table, so they keep a share of what is left.
   size_t affordable = table->capacity + memory_available() / 2 / (table->words * sizeof(uint64_t));
   struct table grown = *table;
-  grown.capacity = MIN(wanted, affordable);
+  grown.capacity = MIN(wanted + TABLE_GROUP - 1, affordable) / TABLE_GROUP * TABLE_GROUP;
   bool fits_as_is = (double)keys <= HIGHEST_LOAD * (double)table->capacity;
   bool worth_a_move = grown.capacity >= table->capacity + table->capacity / (fits_as_is ? 4 : 32) &&
                       (double)keys <= HIGHEST_LOAD * (double)grown.capacity;

@@ -25,6 +25,7 @@ struct table {
   size_t capacity; // in slots
   int words;
   int value_bits;
+  bool solo;  // set it while only one thread uses the table, which then needs no compare-and-swap
   bool dense; // keys are perfect ranks below `capacity`, and a slot is just a byte for the value
 };
 
@@ -54,19 +55,25 @@ bool table_find(const struct table *table, const uint64_t *key, uint64_t *value)
 // Between phases: the key and value in a hashed slot, or false if it is empty.
 bool table_read_slot(const struct table *table, size_t slot, uint64_t *key, uint64_t *value);
 
-// Where a key's probing starts. It rises with the hash, so growing the table is one sweep from left to right.
+enum { TABLE_GROUP = 8 }; // slots, of which the capacity is a multiple
+
+// Where a key's probing starts: at the start of a cache line, so that one prefetch nearly always covers it.
+// It rises with the hash, so growing the table is one sweep from left to right.
 ALWAYS_INLINE size_t table_home(const struct table *table, const uint64_t *key, int words) {
-  return (size_t)(((unsigned __int128)XXH3_64bits(key, words * sizeof *key) * table->capacity) >> 64);
+  size_t slot = (size_t)(((unsigned __int128)XXH3_64bits(key, words * sizeof *key) * table->capacity) >> 64);
+  return slot & -(size_t)(words == 1 ? TABLE_GROUP : words == 2 ? TABLE_GROUP / 2 : 1);
 }
 
 ALWAYS_INLINE void table_prefetch(const struct table *table, size_t home, int words) {
-  __builtin_prefetch((const void *)(table->slots + home * words), 1, 2);
+  __builtin_prefetch((const void *)(table->slots + home * words), 1, 3);
 }
 
 // Claims an empty word. Returns what the word held: 0 if the claim succeeded.
-ALWAYS_INLINE uint64_t table_claim_word(_Atomic uint64_t *word, uint64_t wanted) {
+ALWAYS_INLINE uint64_t table_claim_word(const struct table *table, _Atomic uint64_t *word, uint64_t wanted) {
   uint64_t held = atomic_load_explicit(word, memory_order_acquire);
-  if (!held) atomic_compare_exchange_strong(word, &held, wanted);
+  if (held) return held;
+  if (table->solo) return atomic_store_explicit(word, wanted, memory_order_relaxed), 0;
+  atomic_compare_exchange_strong(word, &held, wanted);
   return held;
 }
 
@@ -82,11 +89,11 @@ ALWAYS_INLINE enum table_outcome table_find_or_insert(struct table *table, const
     _Atomic uint64_t *word = table->slots + at * words;
     int matched = 0;
     for (; matched < words - 1; matched++) {
-      uint64_t held = table_claim_word(word + matched, ~key[matched]);
+      uint64_t held = table_claim_word(table, word + matched, ~key[matched]);
       if (held && held != ~key[matched]) break;
     }
     if (matched < words - 1) continue;
-    uint64_t held = table_claim_word(word + matched, last);
+    uint64_t held = table_claim_word(table, word + matched, last);
     if (held && (held ^ last) >> value_bits) continue;
     *slot = at;
     return held ? TABLE_DOMINATED : TABLE_NEW;

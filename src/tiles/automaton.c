@@ -12,7 +12,7 @@ struct path {
   uint32_t first_child;
   uint32_t suffix; // this path less its first move, in the tree of the cell where that move leads
   uint32_t state;  // 0 if it is none
-  uint8_t children, blank, depth;
+  uint8_t children, blank, came_from, depth;
   uint8_t suffix_tree;
 };
 
@@ -21,8 +21,9 @@ struct tree {
   size_t count, capacity;
 };
 
+// The constant holds the number of bits in each nibble.
 static uint32_t child_of(const struct path *path, int direction) {
-  return path->first_child + __builtin_popcount(path->children & ((1U << direction) - 1));
+  return path->first_child + (0x4332322132212110U >> 4 * (path->children & ((1U << direction) - 1)) & 7);
 }
 
 static bool is_new(struct table *seen, packed_board board) {
@@ -37,12 +38,13 @@ static enum status add_children(struct tree *tree, packed_board *boards, size_t 
   path->first_child = tree->count;
   for (int direction = 0; direction < DIRECTIONS; direction++) {
     int cell = puzzle->neighbour[path->blank][direction];
-    if (cell == NO_CELL) continue;
+    if (cell == NO_CELL || cell == path->came_from) continue;
     struct tile_move move = {packed_tile(boards[parent], cell, true), cell, path->blank};
     boards[tree->count] = packed_slide(boards[parent], move, true);
     if (!is_new(seen, boards[tree->count])) continue;
     path->children |= 1U << direction;
-    tree->paths[tree->count++] = (struct path){.blank = cell, .depth = path->depth + 1};
+    tree->paths[tree->count++] =
+        (struct path){.blank = cell, .came_from = path->blank, .depth = path->depth + 1};
   }
   return stop_status();
 }
@@ -52,6 +54,7 @@ static enum status grow_tree(struct tree *tree, const struct puzzle *puzzle, int
   size_t board_capacity = 0;
   struct table seen;
   enum status status = table_create(&seen, 1024, 2, 1) ? STATUS_OK : STATUS_MEMORY_LIMIT;
+  seen.solo = true;
   size_t parent = 0;
   for (; !status && (!parent || (parent < tree->count && tree->paths[parent].depth < depth)); parent++) {
     size_t room = tree->count + 1 + DIRECTIONS;
@@ -63,7 +66,7 @@ static enum status grow_tree(struct tree *tree, const struct puzzle *puzzle, int
       struct board board = {.blank = start};
       for (int cell = 0; cell < puzzle->cells; cell++) board.tiles[cell] = cell == start ? 0 : cell + 1;
       is_new(&seen, boards[0] = pack_board(&board, true));
-      tree->paths[tree->count++] = (struct path){.blank = start};
+      tree->paths[tree->count++] = (struct path){.blank = start, .came_from = start};
     }
     status = add_children(tree, boards, parent, puzzle, &seen);
   }

@@ -29,10 +29,12 @@ struct ida {
 static const struct {
   uint64_t from_nodes;
   int depth;
-} TIERS[AUTOMATON_TIERS] = {{0, PARENT_ONLY}, {1000, 8}, {100000, 12}, {50000000, 14}};
+} TIERS[AUTOMATON_TIERS] = {{0, PARENT_ONLY}, {1000, 8}, {500000, 10}, {20000000, 12}, {1000000000, 14}};
 
 static enum status choose_automaton(struct ida *ida, uint64_t previous) {
   struct solver *solver = ida->solver;
+  if (solver->heuristic.kind->kernel != KERNEL_MANHATTAN && solver->heuristic.kind->kernel != KERNEL_ZERO)
+    previous *= 8; // each node costs about that much more
   int tier = solver->options.textbook ? 0 : AUTOMATON_TIERS - 1;
   while (previous < TIERS[tier].from_nodes) tier--;
   if (tier == AUTOMATON_TIERS - 1 && solver->puzzle.cells > 20) tier--; // its edges would not fit a node

@@ -8,8 +8,6 @@
 #include "tiles/kernels/kernel.h"
 #include "tiles/tile_space.h"
 
-#include <omp.h>
-
 const char *algorithm_name(enum algorithm algorithm) {
   static const char *const names[] = {"auto", "bfs", "iddfs", "astar", "hdastar", "idastar"};
   return names[algorithm];
@@ -79,11 +77,7 @@ static enum status search_space(const struct space *space, const struct solver_o
     *report = levels.search;
     return status;
   }
-  const int threads = threads_count();
-  omp_set_num_threads(1); // A* is the serial yardstick, even when its table grows
-  enum status status = astar(space, options->weight, report);
-  omp_set_num_threads(threads);
-  return status;
+  return astar(space, options->weight, report);
 }
 
 static enum status solve_by_storing(struct solver *solver, const struct solve_request *request,

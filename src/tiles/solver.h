@@ -11,7 +11,7 @@ enum algorithm { ALGO_AUTO, ALGO_BFS, ALGO_IDDFS, ALGO_ASTAR, ALGO_HDASTAR, ALGO
 
 #define ALGORITHM_CHOICES "auto|bfs|iddfs|astar|hdastar|idastar"
 
-enum { AUTOMATON_TIERS = 4 };
+enum { AUTOMATON_TIERS = 5 };
 
 struct solver_options {
   enum algorithm algorithm;

@@ -1,6 +1,7 @@
 #include "tiles/tile_space.h"
 
 #include "base/random.h"
+#include "tiles/heuristics/manhattan.h"
 
 static void write_keys(const void *context, const uint64_t *items, size_t count, int key_words,
                        uint64_t *keys) {
@@ -8,7 +9,11 @@ static void write_keys(const void *context, const uint64_t *items, size_t count,
   const bool wide = packs_wide(tiles->heuristic->puzzle);
   const int item_words = tiles->space.item_words;
   if (key_words > 1 + wide) memset(keys, 0, count * key_words * sizeof *keys);
-  for (size_t i = 0; i < count; i++) item_key(items + i * item_words, wide, keys + i * key_words);
+  if (item_words == 1 && key_words == 1) { // apart, so that it is vectorised
+    for (size_t i = 0; i < count; i++) item_key(items + i, false, keys + i);
+  } else {
+    for (size_t i = 0; i < count; i++) item_key(items + i * item_words, wide, keys + i * key_words);
+  }
 }
 
 static int depth_of(const struct tile_space *tiles, const struct visited *visited,
@@ -64,6 +69,52 @@ static void choose_owners(struct tile_space *tiles, const struct puzzle *puzzle,
   }
 }
 
+ALWAYS_INLINE void make_child(const struct prepared_move *move, uint64_t packed, int estimate,
+                              struct children children, size_t place) {
+  const uint64_t tile = packed >> move->shift & 15;
+  children.items[place] = (packed << 4 >> 4 ^ tile * move->swap) | move->last_move;
+  children.estimates[place] = estimate + move->changes[tile];
+  children.owner_steps[place] = move->owner_steps[tile];
+}
+
+// Makes three children whether or not there are so many, since that is cheaper than a mispredicted branch.
+static size_t expand_prepared(const void *context, const uint64_t *items, size_t count, int estimate,
+                              const struct children *to) {
+  const struct tile_space *tiles = context;
+  const struct children children = *to;
+  const int cells = tiles->heuristic->puzzle->cells;
+  size_t made = 0;
+  for (const uint64_t *item = items; item < items + count; item++) {
+    const uint64_t packed = (uint64_t)item_board(item, cells, false);
+    const struct prepared_moves *onward =
+        &tiles->onward[packed_blank(packed, false)][item_last_move(item, false)];
+    for (int i = 0; i < DIRECTIONS - 1; i++)
+      make_child(onward->each[i], packed, estimate, children, made + i);
+    if (onward->count == DIRECTIONS)
+      make_child(onward->each[DIRECTIONS - 1], packed, estimate, children, made + DIRECTIONS - 1);
+    made += onward->count;
+  }
+  return made;
+}
+
+static void prepare_move(struct tile_space *tiles, int blank, int direction) {
+  const struct puzzle *puzzle = tiles->heuristic->puzzle;
+  const int cell = puzzle->neighbour[blank][direction];
+  struct prepared_move *move = &tiles->moves[blank][direction];
+  *move = (struct prepared_move){(UINT64_C(1) << 4 * cell | UINT64_C(1) << 4 * blank) << 4 >> 4,
+                                 (uint64_t)direction << NARROW_MOVE_SHIFT, 4 * cell};
+  for (int tile = 1; tile < puzzle->cells; tile++) {
+    if (tiles->heuristic->kind->kernel == KERNEL_MANHATTAN)
+      move->changes[tile] = (int16_t)manhattan_change(puzzle, (struct tile_move){tile, cell, blank});
+    move->owner_steps[tile] = tiles->owner_steps[tile][blank][direction];
+  }
+  for (int last = 0; last <= NO_MOVE; last++) {
+    struct prepared_moves *onward = &tiles->onward[blank][last];
+    if (direction == opposite(last)) continue;
+    for (int i = onward->count++; i < DIRECTIONS; i++) onward->each[i] = move;
+  }
+}
+
 void tile_space_create(struct tile_space *tiles, const struct heuristic *heuristic, const struct board *start,
                        int owners, struct solution *solution) {
   const struct puzzle *puzzle = heuristic->puzzle;
@@ -85,4 +136,9 @@ void tile_space_create(struct tile_space *tiles, const struct heuristic *heurist
   memcpy(tiles->start_item + 1 + wide, memo, sizeof memo);
   item_write(tiles->goal_item, pack_board(&puzzle->goal, wide), NO_MOVE, wide);
   choose_owners(tiles, puzzle, owners);
+  if (wide || (heuristic->kind->kernel != KERNEL_ZERO && heuristic->kind->kernel != KERNEL_MANHATTAN)) return;
+  tiles->space.expand = expand_prepared;
+  for (int blank = 0; blank < puzzle->cells; blank++)
+    for (int direction = 0; direction < DIRECTIONS; direction++)
+      if (puzzle->neighbour[blank][direction] != NO_CELL) prepare_move(tiles, blank, direction);
 }

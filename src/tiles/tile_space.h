@@ -7,12 +7,28 @@
 
 enum { MAX_ITEM_WORDS = 2 + MAX_MEMO_WORDS / 2 };
 
+// A move on a one-word board, worked out in advance for an estimate that depends on the moved tile alone.
+struct prepared_move {
+  uint64_t swap;       // times the tile: the bits that change
+  uint64_t last_move;  // in its place in an item
+  int shift;           // of the tile's cell
+  int16_t changes[16]; // of the estimate, by tile
+  uint16_t owner_steps[16];
+};
+
+struct prepared_moves {
+  int count;
+  const struct prepared_move *each[DIRECTIONS];
+};
+
 struct tile_space {
   struct space space;
   const struct heuristic *heuristic;
   struct solution *solution;
   uint64_t start_item[MAX_ITEM_WORDS], goal_item[MAX_ITEM_WORDS];
   uint16_t owner_steps[MAX_CELLS][MAX_CELLS][DIRECTIONS]; // by tile, the blank's cell, and the blank's move
+  struct prepared_move moves[16][DIRECTIONS];
+  struct prepared_moves onward[16][NO_MOVE + 1]; // by the blank's cell and the last move
 };
 
 // The search writes its answer to `solution`. Without one, the space has no goal.
@@ -31,25 +47,19 @@ ALWAYS_INLINE size_t tile_space_expand_packed(const struct heuristic_kind *kind,
     const int blank = packed_blank(packed, wide), back = opposite(item_last_move(item, wide));
     struct board board;
     unpack_board(packed, wide, &board);
-#pragma GCC unroll 4
     for (int direction = 0; direction < DIRECTIONS; direction++) {
       int cell = puzzle->neighbour[blank][direction];
-      bool allowed = (cell != NO_CELL) & (direction != back);
-      // A kernel's estimate is cheaper than a mispredicted branch, so make the child and drop it afterwards.
-      bool cheap = kind->kernel == KERNEL_ZERO || kind->kernel == KERNEL_MANHATTAN;
-      if (!cheap && !allowed) continue;
-      cell = MAX(cell, 0);
+      if (cell == NO_CELL || direction == back) continue;
       struct tile_move move = {packed_tile(packed, cell, wide), cell, blank};
       uint64_t *child = children.items + made * words;
       uint32_t memo[MAX_MEMO_WORDS];
       for (int i = board_words; i < words; i++) memcpy(memo + 2 * (i - board_words), item + i, sizeof *item);
-      if (!cheap) board_slide(&board, cell);
+      board_slide(&board, cell);
       children.estimates[made] = kind_update(kind, heuristic, &board, move, estimate, memo);
-      if (!cheap) board_slide(&board, blank);
+      board_slide(&board, blank);
       for (int i = board_words; i < words; i++) memcpy(child + i, memo + 2 * (i - board_words), sizeof *item);
       item_write(child, packed_slide(packed, move, wide), direction, wide);
-      children.owner_steps[made] = tiles->owner_steps[move.tile][blank][direction];
-      made += allowed;
+      children.owner_steps[made++] = tiles->owner_steps[move.tile][blank][direction];
     }
   }
   return made;
