@@ -16,7 +16,7 @@ extern struct route_options {
   {"first", NULL, OPTION_FLAG, &route_options.first, "find one, or prove that there is none"}, \
   {"shortest", NULL, OPTION_FLAG, &route_options.shortest, "find a shortest, and prove it"}, \
   {"limit", "K", OPTION_INTEGER, &route_options.limit, "end the list after K", 1, 1e18}, \
-  {"method", "M", OPTION_TEXT, &route_options.method, "auto; --count: frontier, subsets, list; --first: backtrack, sat"}, \
+  {"method", "M", OPTION_TEXT, &route_options.method, "auto, frontier; --count: subsets, list; --first: backtrack, sat"}, \
   {"dot", "FILE", OPTION_TEXT, &route_options.dot, "write the graph for Graphviz, with the (first) route marked"}
 // clang-format on
 

@@ -1,6 +1,10 @@
 #include "graphs/fragments.h"
 
 #include "base/memory.h"
+#include "base/random.h"
+#include "base/stop.h"
+
+#include <limits.h>
 
 struct join {
   int a, b;
@@ -73,7 +77,9 @@ static enum outcome close_cycle(struct fragments *fragments) {
   int a = fragments->ends[0], b = fragments->ends[1];
   fragments->sides[a][1] = b;
   fragments->sides[b][1] = a;
-  return fragments->joins[fragments->join_count - 1].far_edge ? OUTCOME_ROUTE : OUTCOME_DEAD;
+  if (!fragments->joins[fragments->join_count - 1].far_edge) return OUTCOME_DEAD;
+  fragments->fruitful_work = fragments->work;
+  return OUTCOME_ROUTE;
 }
 
 static enum outcome settle(struct fragments *fragments) {
@@ -91,6 +97,7 @@ static enum outcome settle(struct fragments *fragments) {
 }
 
 enum outcome fragments_choose(struct fragments *fragments, int node, int next) {
+  fragments->doomed_from = INT_MAX;
   join(fragments, node, next);
   if (fragments->join_count > 1) return settle(fragments);
   fragments->suspect_count = 0; // the first edge leaves every node as much choice as it had
@@ -98,7 +105,7 @@ enum outcome fragments_choose(struct fragments *fragments, int node, int next) {
 }
 
 // Only the latest ends are looked at, which keeps a step's cost apart from the graph's size.
-int fragments_pick(const struct fragments *fragments) {
+static int pick_node(const struct fragments *fragments) {
   enum { WINDOW = 256 };
   if (fragments->join_count < 2) return fragments->first_node;
   int last = fragments->end_count - 1, best = fragments->ends[last];
@@ -107,15 +114,65 @@ int fragments_pick(const struct fragments *fragments) {
   return best;
 }
 
-bool fragments_return(struct fragments *fragments, struct branching *branching, uint64_t fruitful_work) {
+struct branching fragments_branch(const struct fragments *fragments) {
+  return (struct branching){pick_node(fragments), fragments->join_count, fragments->work};
+}
+
+static bool hangs_together(struct fragments *fragments) {
   const struct graph *graph = &fragments->ring->graph;
-  fragments_undo(fragments, branching->join_count);
-  if (branching->work <= fruitful_work || fragments->work < branching->work + 2 * graph_arc_count(graph))
-    return true;
-  branching->work = 0;
-  lowpoints_search(&fragments->search, graph, branching->node, fragments->lacks, fragments->mates);
-  int open = graph->nodes - fragments->join_count + fragments->end_count / 2;
+  int root = fragments->end_count ? fragments->ends[0] : 0,
+      open = graph->nodes - fragments->join_count + fragments->end_count / 2;
+  lowpoints_search(&fragments->search, graph, root, fragments->lacks, fragments->mates);
   return fragments->search.count == open && lowpoints_cut_vertex(&fragments->search) < 0;
+}
+
+// Undoes joins, or makes again those just undone.
+static void seek(struct fragments *fragments, int join_count) {
+  fragments_undo(fragments, join_count);
+  for (; fragments->join_count < join_count; fragments->suspect_count = 0)
+    join(fragments, fragments->joins[fragments->join_count].a, fragments->joins[fragments->join_count].b);
+}
+
+// Whether what is left has a cut vertex. The test reads the whole graph, so it waits until as much work has
+// found nothing, both below this branching and since the last test. The cut may be thousands of branchings
+// old: bisection finds the join that made it.
+static bool falls_apart(struct fragments *fragments, const struct branching *branching) {
+  if (branching->join_count >= fragments->doomed_from) return true;
+  uint64_t due = MAX(branching->work, fragments->tested_work) + 4 * graph_arc_count(&fragments->ring->graph);
+  if (branching->work <= fragments->fruitful_work || fragments->work < due) return false;
+  fragments->tested_work = fragments->work;
+  if (hangs_together(fragments)) return false;
+  fragments->doomed_from = branching->join_count;
+  for (int sound = fragments->root_joins; fragments->doomed_from > sound + 1 && !stop_requested();) {
+    seek(fragments, (sound + fragments->doomed_from) / 2);
+    *(hangs_together(fragments) ? &sound : &fragments->doomed_from) = fragments->join_count;
+  }
+  seek(fragments, branching->join_count);
+  return true;
+}
+
+// The neighbour with the least choice comes first, as in Warnsdorff's rule.
+static uint64_t rank(const struct fragments *fragments, int node, int next) {
+  const int *guide = fragments->guide ? fragments->guide[node] : NULL;
+  if (guide && (guide[0] == next || guide[1] == next)) return next + 1;
+  uint64_t seed = fragments->salt * GRAPH_MAX_ARCS + next;
+  uint64_t spare = MIN(fragments->degrees[next] - fragments->lacks[next], 0xFFFF) + 1;
+  return spare << 44 | (random_next(&seed) & 0xFFFF) << 28 | next;
+}
+
+int fragments_next(struct fragments *fragments, struct branching *branching) {
+  fragments_undo(fragments, branching->join_count);
+  int node = branching->node, mate = fragments->mates[node], choice = -1;
+  uint64_t best = UINT64_MAX;
+  FOR_ARCS(arc, &fragments->ring->graph, node) {
+    // The first two edges of all are one node's, in rising order, so that no cycle comes twice.
+    if (!fragments->lacks[arc->to] || arc->to == mate || (fragments->join_count == 1 && arc->to < mate))
+      continue;
+    uint64_t own = rank(fragments, node, arc->to);
+    if (own > branching->tried && own < best) best = own, choice = arc->to;
+  }
+  branching->tried = best;
+  return choice < 0 || falls_apart(fragments, branching) ? -1 : choice;
 }
 
 static bool allocate(struct fragments *fragments, int nodes) {
@@ -133,7 +190,7 @@ static bool allocate(struct fragments *fragments, int nodes) {
 
 bool fragments_create(struct fragments *fragments, const struct ring *ring) {
   const struct graph *graph = &ring->graph;
-  *fragments = (struct fragments){.ring = ring, .work = 1};
+  *fragments = (struct fragments){.ring = ring, .work = 1, .doomed_from = INT_MAX};
   if (!allocate(fragments, graph->nodes)) return false;
   for (int node = 0; node < graph->nodes; node++) {
     fragments->lacks[node] = 2;

@@ -25,22 +25,17 @@ struct fragments {
   int root_joins;
   enum outcome root_outcome;
   struct lowpoints search;
-  uint64_t work; // edges looked at
+  uint64_t work;          // edges looked at
+  uint64_t fruitful_work; // when the last cycle was found
+  uint64_t tested_work;   // when cut vertices were last looked for
+  int doomed_from;        // the first so many joins leave one
+  uint64_t salt;          // breaks ties among choices; the caller may change it at the root
+  const int (*guide)[2];  // optional: a cycle whose edges are chosen first
 };
 
 // Draws what follows from the graph alone. Destroy them after a failure too.
 bool fragments_create(struct fragments *fragments, const struct ring *ring);
 void fragments_destroy(struct fragments *fragments);
-
-// The node to branch on: an end with few usable edges.
-int fragments_pick(const struct fragments *fragments);
-
-// Whether that node may take its edge to `next`. The first two edges of all are one node's, in rising order,
-// so that no cycle comes twice.
-static inline bool fragments_may_join(const struct fragments *fragments, int node, int next) {
-  int mate = fragments->mates[node];
-  return fragments->lacks[next] && (fragments->join_count == 1 ? next > mate : next != mate);
-}
 
 // Joins the two and draws what follows. After OUTCOME_ROUTE, `sides` holds the cycle.
 enum outcome fragments_choose(struct fragments *fragments, int node, int next);
@@ -50,13 +45,12 @@ void fragments_undo(struct fragments *fragments, int join_count);
 // What a search keeps for each branching.
 struct branching {
   int node, join_count;
-  uint64_t work; // when it was opened
+  uint64_t work;  // when it was opened
+  uint64_t tried; // the rank of the last choice
 };
 
-static inline struct branching fragments_branch(const struct fragments *fragments) {
-  return (struct branching){fragments_pick(fragments), fragments->join_count, fragments->work};
-}
+// Branches on an end with few usable edges.
+struct branching fragments_branch(const struct fragments *fragments);
 
-// Goes back to the branching. False if what is left there has a cut vertex. That test reads the whole graph,
-// so it is made once, and only after as much work below has found nothing since `fruitful_work`.
-bool fragments_return(struct fragments *fragments, struct branching *branching, uint64_t fruitful_work);
+// Goes back to the branching, and gives the next neighbour for its node to take, or -1.
+int fragments_next(struct fragments *fragments, struct branching *branching);

@@ -79,7 +79,8 @@ static bool split_nodes(const struct graph *graph, struct graph *paired) {
 bool ring_create(struct ring *ring, const struct graph *graph, struct route_query query) {
   bool path = query.from != query.to;
   struct graph closed = *graph;
-  *ring = (struct ring){.borrowed = !path && !graph->directed, .paired = graph->directed, .query = query};
+  *ring = (struct ring){
+      .borrowed = !path && !graph->directed, .paired = graph->directed, .source = graph, .query = query};
   if (path && !graph_close_path(graph, query.from, query.to, &closed)) return false;
   if (!ring->paired) return ring->graph = closed, true;
   bool made = split_nodes(&closed, &ring->graph);
@@ -114,4 +115,17 @@ int ring_route(const struct ring *ring, const int (*sides)[2], int *route) {
   nodes >>= ring->paired;
   for (int i = 0; ring->paired && i <= nodes; i++) route[i] = route[2 * (size_t)i] / 2;
   return path ? nodes - 1 : nodes + 1;
+}
+
+void ring_sides(const struct ring *ring, const int *route, int (*sides)[2]) {
+  int nodes = ring->graph.nodes >> ring->paired, added = ring->source->nodes;
+  for (int i = 0; i < nodes; i++) {
+    int node = i == added ? added : route[i], next = i + 1 == nodes   ? route[0]
+                                                     : i + 1 == added ? added
+                                                                      : route[i + 1];
+    int out = ring->paired ? 2 * node + 1 : node, in = next << ring->paired;
+    sides[out][1] = in;
+    sides[in][0] = out;
+    if (ring->paired) sides[out][0] = out - 1, sides[out - 1][1] = out;
+  }
 }

@@ -21,6 +21,7 @@ struct ring {
   bool borrowed; // it is the query's own graph
   // For a directed graph. Arcs enter node v at 2v and leave it at 2v + 1, and a cycle must join these two.
   bool paired;
+  const struct graph *source;
   struct route_query query;
 };
 
@@ -30,3 +31,6 @@ void ring_destroy(struct ring *ring);
 // Turns a cycle, given as each node's two neighbours on it, into the query's route. Returns its length.
 // `route` has room for the ring's nodes and one more.
 int ring_route(const struct ring *ring, const int (*sides)[2], int *route);
+
+// The other way round.
+void ring_sides(const struct ring *ring, const int *route, int (*sides)[2]);

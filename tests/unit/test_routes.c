@@ -97,6 +97,7 @@ static void expect_engines_to_match(const struct graph *graph, struct route_quer
   if (!query.hamiltonian) return;
   expect_found(graph, query, FIND_BACKTRACK, routes);
   expect_found(graph, query, FIND_SAT, routes);
+  expect_found(graph, query, FIND_FRONTIER, routes);
 }
 
 // Returns whether there was a route.
@@ -266,8 +267,9 @@ TEST(any_allocation_may_fail) {
       for (size_t room = 0; status == STATUS_MEMORY_LIMIT; room += 16 + room / 32) {
         memory_set_limit(base + room);
         found.route = NULL;
-        status = method <= COUNT_LIST ? count_routes(&graph, query, method, &counted, &error)
-                                      : find_route(&graph, query, FIND_SAT, &found, &error);
+        status = method <= COUNT_LIST
+                     ? count_routes(&graph, query, method, &counted, &error)
+                     : find_route(&graph, query, kind % 2 ? FIND_SAT : FIND_FRONTIER, &found, &error);
         memory_free(found.route);
         assert_int_equal(memory_used(), base);
       }

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/progress.h"
 #include "base/stop.h"
+#include "graphs/count/acyclic.h"
 #include "graphs/count/frontier.h"
 #include "graphs/count/subsets.h"
 #include "graphs/list/list.h"
@@ -13,7 +14,7 @@
 #include <math.h>
 
 // Costs are in nanoseconds of one thread, roughly.
-static const double LIST_STEP_COST = 80, FRONTIER_STATE_COST = 20, SUBSET_CELL_COST = 8;
+static const double LIST_STEP_COST = 80, FRONTIER_STATE_COST = 50, SUBSET_CELL_COST = 25;
 static const double LEAST_BUDGET = 1e6, LONG_COST = 1e12, HOPELESS_COST = 1e14;
 
 struct counting {
@@ -27,7 +28,7 @@ struct counting {
 };
 
 const char *count_method_name(enum count_method method) {
-  return (const char *[]){"none", "frontier", "subsets", "list"}[method];
+  return (const char *[]){"none", "frontier", "subsets", "list", "acyclic"}[method];
 }
 
 static void begin(struct counting *counting, enum count_method method) {
@@ -57,15 +58,18 @@ static enum status by_subsets(struct counting *counting) {
                           &counting->result->expanded);
 }
 
-static enum status by_frontier(struct counting *counting, double budget) {
+// It does not start where it would surely cost more than `sure_cost`.
+static enum status by_frontier(struct counting *counting, double budget, double sure_cost) {
   struct frontier_run run = {.state_budget = budget / FRONTIER_STATE_COST, .needed_bytes = INFINITY};
+  enum status status = STATUS_OK;
   begin(counting, COUNT_FRONTIER);
-  enum status status = counting->plan.steps ? STATUS_OK
-                                            : frontier_plan_create(&counting->plan, counting->graph,
-                                                                   counting->query, run.state_budget);
-  if (!status) status = count_by_frontier(&counting->plan, &run, counting->result->count);
+  if (!counting->plan.steps)
+    status = frontier_plan_create(&counting->plan, counting->graph, counting->query, run.state_budget);
+  if (status) return status;
+  if (frontier_least_states(&counting->plan) * FRONTIER_STATE_COST > sure_cost) return STATUS_BOUND_LIMIT;
+  status = count_by_frontier(&counting->plan, &run, counting->result->count);
   counting->needed_bytes = fmin(counting->needed_bytes, run.needed_bytes);
-  counting->result->expanded += run.expanded;
+  counting->result->expanded += run.counts.expanded;
   return status;
 }
 
@@ -89,27 +93,32 @@ static enum status by_the_cheapest(struct counting *counting) {
   double list_cost = list_steps * LIST_STEP_COST;
   if (subsets_bytes(counting->graph, counting->query) <= (double)memory_available())
     subsets_cost = subsets_cells(counting->graph, counting->query) * SUBSET_CELL_COST;
+  if (subsets_cost <= LEAST_BUDGET) return by_subsets(counting);
+  status = list_cost < LEAST_BUDGET ? by_listing(counting, LEAST_BUDGET) : STATUS_BOUND_LIMIT;
   double budget = fmax(list_cost, LEAST_BUDGET);
-  do {
-    if (subsets_cost <= LEAST_BUDGET) return by_subsets(counting);
-    // The frontier's estimate comes early and cheaply, and it mostly wins where it is not refused.
-    status = by_frontier(counting, fmin(budget, subsets_cost));
+  while (status == STATUS_BOUND_LIMIT) {
+
+    status = by_frontier(counting, fmin(budget, subsets_cost / 4), subsets_cost);
     if (status == STATUS_MEMORY_LIMIT) return by_the_rest(counting, list_cost, subsets_cost);
     if (status != STATUS_BOUND_LIMIT) return status;
     if (subsets_cost <= budget) return by_subsets(counting);
     status = by_listing(counting, 2 * budget);
     budget *= 8;
-  } while (status == STATUS_BOUND_LIMIT);
+  }
   return status;
 }
 
 static enum status count_with(struct counting *counting, enum count_method method) {
   switch (method) {
-  case COUNT_FRONTIER: return by_frontier(counting, INFINITY);
+  case COUNT_FRONTIER: return by_frontier(counting, INFINITY, INFINITY);
   case COUNT_SUBSETS: return by_subsets(counting);
   case COUNT_LIST: return by_listing(counting, INFINITY);
-  default: return by_the_cheapest(counting);
+  default: break;
   }
+  if (!counting->graph->directed || counting->query.hamiltonian) return by_the_cheapest(counting);
+  begin(counting, COUNT_ACYCLIC);
+  enum status status = count_if_acyclic(counting->graph, counting->query, counting->result->count);
+  return status == STATUS_BOUND_LIMIT ? by_the_cheapest(counting) : status;
 }
 
 static void word_memory_limit(const struct counting *counting, enum count_method method) {

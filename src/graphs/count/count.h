@@ -5,8 +5,9 @@
 
 #include <gmp.h>
 
+// The last is only ever chosen by COUNT_AUTO.
 #define COUNT_METHOD_NAMES "auto|frontier|subsets|list"
-enum count_method { COUNT_AUTO, COUNT_FRONTIER, COUNT_SUBSETS, COUNT_LIST };
+enum count_method { COUNT_AUTO, COUNT_FRONTIER, COUNT_SUBSETS, COUNT_LIST, COUNT_ACYCLIC };
 
 const char *count_method_name(enum count_method method);
 

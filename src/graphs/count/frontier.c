@@ -47,11 +47,11 @@ struct counting {
   const struct frontier_plan *plan;
   struct worker {
     struct stepper stepper;
-    uint64_t expanded;
     char apart[CACHE_LINE];
   } * workers;
   struct level level, next;
   size_t most_states;
+  double state_budget;
   atomic_bool failed;
 };
 
@@ -185,13 +185,12 @@ static bool collect(struct level *level, size_t bucket, struct stepper *stepper)
 }
 
 static bool run_bucket(struct counting *counting, size_t bucket, int thread) {
-  struct worker *worker = counting->workers + thread;
-  struct stepper *stepper = &worker->stepper;
+  struct stepper *stepper = &counting->workers[thread].stepper;
   if (!collect(&counting->level, bucket, stepper)) return false;
-  for (int step = counting->level.first_step; step < counting->level.end_step; step++) {
-    worker->expanded += stepper->now.count;
-    if (!stepper_step(stepper, counting->plan->steps + step)) return false;
-  }
+  for (int step = counting->level.first_step; step < counting->level.end_step; step++)
+    if ((double)stepper->counts.generated > counting->state_budget ||
+        !stepper_step(stepper, counting->plan->steps + step))
+      return false;
   return !stepper->now.count || deal(counting->plan, &counting->next, thread, &stepper->now);
 }
 
@@ -232,10 +231,12 @@ static enum status run_phase(struct counting *counting, struct frontier_run *run
   for (struct worker *worker = counting->workers; worker < counting->workers + team; worker++) {
     mpz_t closed;
     mpz_add(count, count, mpz_roinit_n(closed, worker->stepper.closed, limbs));
-    run->expanded += worker->expanded;
-    worker->expanded = 0;
+    counts_add(&run->counts, worker->stepper.counts);
+    worker->stepper.counts = (struct counts){0};
   }
-  if (counting->failed) return stop_requested() ? stop_status() : STATUS_MEMORY_LIMIT;
+  if (stop_requested()) return stop_status();
+  if (counting->failed)
+    return (double)run->counts.generated > run->state_budget ? STATUS_BOUND_LIMIT : STATUS_MEMORY_LIMIT;
   level_destroy(level);
   *level = counting->next;
   counting->next.chunks = NULL;
@@ -250,33 +251,39 @@ struct forecast {
   double peak, sum; // of the states still to come
 };
 
-static struct forecast forecast(const struct counting *counting, double power) {
+static struct forecast forecast(const struct frontier_plan *plan, int first_step, double power) {
   struct forecast result = {0};
-  for (int step = counting->level.first_step; step < counting->plan->step_count; step++) {
-    double states = exp(power * counting->plan->steps[step].weight);
+  for (int step = first_step; step < plan->step_count; step++) {
+    double states = exp(power * plan->steps[step].weight);
     result = (struct forecast){fmax(result.peak, states), result.sum + states};
   }
   return result;
 }
 
+double frontier_least_states(const struct frontier_plan *plan) { return forecast(plan, 0, LEAST_POWER).sum; }
+
 // Looks ahead whenever the states reach a new height.
 static enum status check_prospects(struct counting *counting, struct frontier_run *run) {
   enum { FORECAST_FROM = 1 << 14, SURE_FROM = 1 << 20, MARGIN = 30 };
   const struct level *level = &counting->level;
-  if ((double)run->expanded > run->state_budget) return STATUS_BOUND_LIMIT;
+  if ((double)run->counts.generated > run->state_budget) return STATUS_BOUND_LIMIT;
   if (level->states < FORECAST_FROM || level->states < counting->most_states + counting->most_states / 4)
     return STATUS_OK;
   counting->most_states = level->states;
   double power = log((double)level->states) / fmax(1, weight_before(counting->plan, level->first_step));
   double state_bytes = (double)sizeof(uint64_t) * (counting->plan->words + level->limbs);
-  struct forecast likely = forecast(counting, fmin(power, 1.5)), least = forecast(counting, LEAST_POWER);
+  struct forecast likely = forecast(counting->plan, level->first_step, fmin(power, 1.5)),
+                  least = forecast(counting->plan, level->first_step, LEAST_POWER);
   run->needed_bytes = state_bytes * fmax(likely.peak / MARGIN, least.peak);
-  if (level->states >= SURE_FROM && run->needed_bytes > (double)memory_limit()) return STATUS_MEMORY_LIMIT;
+  // The fewer states there have been to judge by, the wider the miss must be.
+  double caution = fmax(1, pow((double)SURE_FROM / (double)level->states, 1.5));
+  if (run->needed_bytes > caution * (double)memory_limit()) return STATUS_MEMORY_LIMIT;
   return likely.sum / MARGIN > run->state_budget ? STATUS_BOUND_LIMIT : STATUS_OK;
 }
 
 enum status count_by_frontier(const struct frontier_plan *plan, struct frontier_run *run, mpz_t count) {
-  struct counting counting = {plan, memory_array(threads_count(), sizeof *counting.workers)};
+  struct counting counting = {plan, memory_array(threads_count(), sizeof *counting.workers),
+                              .state_budget = run->state_budget};
   uint64_t first[MAX_KEY_WORDS + 1] = {0};
   first[plan->words] = 1;
   bool ready = counting.workers && level_create(plan, &counting.level, 0, 1, 1, 1) &&

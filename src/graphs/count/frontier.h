@@ -8,6 +8,7 @@
 #pragma once
 
 #include "graphs/graph.h"
+#include "search/counts.h"
 
 #include <gmp.h>
 
@@ -29,11 +30,13 @@ enum fate {
 struct step_neighbour {
   uint8_t slot, may_stand, fate;
   bool in, out; // it has an arc to, or from, the step's node
+  int node;
 };
 
 // A step takes one node, and decides all its edges to nodes not yet taken.
 struct frontier_step {
   size_t first_neighbour;
+  int node;
   uint8_t neighbours;
   uint8_t checked; // so many of the first neighbours have a fate, or a way that they may not stand
   uint8_t slot;    // NO_SLOT if the node is not in the frontier
@@ -68,10 +71,13 @@ static inline uint64_t end_fields(const struct frontier_plan *plan, const uint64
   return nonzero_fields(plan, key[word]) & nonzero_fields(plan, key[word] ^ plan->all_full[word]);
 }
 
+// The fewest states that a graph of this width is likely to have, over all steps.
+double frontier_least_states(const struct frontier_plan *plan);
+
 struct frontier_run {
-  double state_budget; // gives STATUS_BOUND_LIMIT when it is spent, or plainly will be
+  double state_budget; // of generated ones; gives STATUS_BOUND_LIMIT when it is spent, or plainly will be
   double needed_bytes; // after STATUS_MEMORY_LIMIT, a guess
-  uint64_t expanded;
+  struct counts counts;
 };
 
 // Adds the routes to `count`.

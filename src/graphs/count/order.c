@@ -75,7 +75,7 @@ struct search {
 static bool worth_more_effort(const struct search *search) {
   const double most_work = 2e8, least_work = 1e4;
   double states = fmin(pow(search->best_cost, 0.8), search->state_budget);
-  if (search->best_cost > 1e25) states = 5e7; // surely out of reach, unless a sweep finds a lattice
+  if (search->best_cost > 1e15) states = 5e7; // surely out of reach, unless a sweep finds a lattice
   return !stop_requested() && (double)search->work < least_work + fmin(states / 5, most_work);
 }
 

@@ -56,9 +56,12 @@ static int undecided(const struct planner *planner, int node) {
 
 static struct step_neighbour describe_neighbour(struct planner *planner, int node, int other) {
   struct planned_node *own = planner->nodes + other;
-  struct step_neighbour neighbour = {own->slot, STANDS_FULL, FATE_STAYS,
+  struct step_neighbour neighbour = {own->slot,
+                                     STANDS_FULL,
+                                     FATE_STAYS,
                                      graph_arc(&planner->arcs, other, node),
-                                     graph_arc(&planner->arcs, node, other)};
+                                     graph_arc(&planner->arcs, node, other),
+                                     other};
   own->outs -= neighbour.in;
   own->ins -= neighbour.out;
   bool can_come_in = planner->plan->directed ? own->ins && own->outs : own->ins > 1;
@@ -73,7 +76,7 @@ static bool add_step(struct planner *planner, int node) {
   struct frontier_plan *plan = planner->plan;
   float weight = (float)model_toggle(&planner->model, node) / WEIGHT_UNIT;
   if (!undecided(planner, node)) return true;
-  struct frontier_step step = {planner->neighbour_count, .slot = planner->nodes[node].slot,
+  struct frontier_step step = {planner->neighbour_count, node, .slot = planner->nodes[node].slot,
                                .optional = is_optional(planner, node), .weight = weight};
   struct step_neighbour *neighbours = plan->neighbours + step.first_neighbour;
   enter(planner, node);

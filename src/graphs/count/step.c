@@ -16,7 +16,9 @@ struct work {
   struct frontier_step step;
   const struct step_neighbour *neighbours;
   int words, limbs;
-  bool directed;
+  bool directed, tracing;
+  union trace trace;
+  uint64_t generated;
   uint64_t field_mask, head_bit;
   uint64_t *records, *closed;
   uint32_t *index;
@@ -70,6 +72,11 @@ ALWAYS_INLINE void add_limbs(uint64_t *sum, const uint64_t *part, int limbs) {
   }
 }
 
+ALWAYS_INLINE void merge(const struct work *work, uint64_t *sum, const uint64_t *count) {
+  if (work->tracing) *sum = work->trace.word;
+  if (!work->tracing) add_limbs(sum, count, work->limbs);
+}
+
 ALWAYS_INLINE size_t home(const struct work *work, const uint64_t *key) {
   return XXH3_64bits(key, work->words * sizeof *key) & work->index_mask;
 }
@@ -79,16 +86,18 @@ ALWAYS_INLINE void add_state(struct work *work, const struct key *key, const uin
   for (; work->index[at]; at = (at + 1) & work->index_mask) {
     uint64_t *held = work->records + (work->index[at] - 1) * stride, difference = 0;
     for (int i = 0; i < work->words; i++) difference |= held[i] ^ key->words[i];
-    if (!difference) return add_limbs(held + work->words, count, work->limbs);
+    if (!difference) return merge(work, held + work->words, count);
   }
   uint64_t *record = work->records + work->count * stride;
   work->index[at] = (uint32_t)++work->count;
   for (int i = 0; i < work->words; i++) record[i] = key->words[i];
   for (int i = 0; i < work->limbs; i++) record[work->words + i] = count[i];
+  if (work->tracing) record[work->words] = work->trace.word;
 }
 
 // Keeps the child unless it starves a neighbour.
 ALWAYS_INLINE void offer(struct work *work, struct key *child, const uint64_t *count) {
+  work->generated++;
   for (int i = 0; i < work->step.checked; i++) {
     struct step_neighbour neighbour = work->neighbours[i];
     int field = get_field(work, child, neighbour.slot);
@@ -112,7 +121,7 @@ ALWAYS_INLINE void close_cycle(struct work *work, struct key *child, int tail, i
   }
   if (work->plan->hamiltonian && visited < work->step.width) return;
   if (work->step.root_slot != NO_SLOT && !get_field(work, child, work->step.root_slot)) return;
-  add_limbs(work->closed, count, work->limbs);
+  merge(work, work->closed, count);
 }
 
 // Gives the neighbour in `slot` an edge. Returns the far end of its fragment.
@@ -142,6 +151,8 @@ ALWAYS_INLINE void extend_end(struct work *work, const struct key *key, int own_
     int slot = work->neighbours[i].slot, field = get_field(work, key, slot);
     struct key child;
     copy_key(work, &child, key->words);
+    work->trace.before = out ? 0 : i + 1;
+    work->trace.after = out ? i + 1 : 0;
     if (slot == mate) {
       if (out ? work->neighbours[i].out : work->neighbours[i].in)
         close_cycle(work, &child, slot, slot, count);
@@ -163,6 +174,8 @@ ALWAYS_INLINE void bridge(struct work *work, const struct key *key, const uint64
       if (!can_take(work, work->neighbours[j], after_field, true)) continue;
       struct key child;
       copy_key(work, &child, key->words);
+      work->trace.before = i + 1;
+      work->trace.after = j + 1;
       if (after == before || after == mate_in(work, before_field)) {
         close_cycle(work, &child, before, after, count);
         continue;
@@ -184,6 +197,7 @@ ALWAYS_INLINE void expand(struct work *work, const uint64_t *record) {
   if (field && field != slot + 1) {
     extend_end(work, &key, field, count);
   } else if (field || work->step.optional) {
+    work->trace.before = work->trace.after = 0;
     offer(work, &key, count);
   }
 }
@@ -216,13 +230,14 @@ ALWAYS_INLINE bool step_all(struct stepper *stepper, const struct frontier_step 
                       words,
                       stepper->limbs,
                       directed,
+                      stepper->tracing,
                       .field_mask = (UINT64_C(1) << plan->bits) - 1,
                       .head_bit = (uint64_t)directed << (plan->bits - 1),
                       .closed = stepper->closed};
   size_t most_children = (size_t)step->neighbours * step->neighbours + 1, index_size = 0,
          stride = words + work.limbs;
   const uint64_t *end = stepper->now.records + stepper->now.count * stride;
-  for (const uint64_t *record = stepper->now.records; record < end; record += stride) {
+  for (const uint64_t *record = stepper->now.records; record < end; record += stride, work.trace.parent++) {
     if (work.count + most_children > index_size / 2) {
       stepper->next.count = work.count;
       if (!make_room(stepper, MAX(2 * stepper->now.count, work.count) + most_children, &index_size))
@@ -234,6 +249,7 @@ ALWAYS_INLINE bool step_all(struct stepper *stepper, const struct frontier_step 
     if (stop_requested()) return false;
     expand(&work, record);
   }
+  counts_add(&stepper->counts, (struct counts){stepper->now.count, work.generated});
   struct states done = stepper->now;
   stepper->now = (struct states){stepper->next.records, work.count, stepper->next.capacity};
   stepper->next = done;

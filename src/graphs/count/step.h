@@ -9,10 +9,21 @@ struct states {
   size_t count, capacity; // the capacity is in words
 };
 
+// One way to a state: the state before, and the neighbours that the step's node was joined to, from 1.
+union trace {
+  struct {
+    uint32_t parent;
+    uint16_t before, after;
+  };
+  uint64_t word;
+};
+
 struct stepper {
   const struct frontier_plan *plan;
-  int limbs; // enough that no sum overflows
+  int limbs;    // enough that no sum overflows
+  bool tracing; // the one limb holds a trace, not a count
   struct states now, next;
+  struct counts counts;
   uint32_t *index; // open addressing over `next`: a record's number + 1
   size_t index_capacity;
   uint64_t *closed; // the cycles that were completed, in `limbs` limbs

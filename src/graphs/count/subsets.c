@@ -18,7 +18,8 @@ enum { MAX_INNER = 33, ONE_WORD_UP_TO = 21, SLICE = 1024 };
 
 struct subsets {
   int inner;
-  uint64_t all, after_start, before_end, before[MAX_INNER];
+  uint64_t all, after_start, before_end;
+  uint64_t leads_to[MAX_INNER][MAX_INNER]; // all ones where the second node has an arc to the first
   uint64_t binomials[MAX_INNER + 1][MAX_INNER + 2];
 };
 
@@ -31,19 +32,19 @@ static int inner_nodes(const struct graph *graph, struct route_query query) {
   return graph->nodes - 1 - (query.from != query.to);
 }
 
-static double layer_bytes(int inner, int size) {
-  double sets = 1;
-  for (int i = 0; i < size; i++) sets = sets * (inner - i) / (i + 1);
-  return sets * size * (size > ONE_WORD_UP_TO ? 16 : 8);
+// Layers of even and of odd sizes take turns in two blocks, since fresh pages cost more than the sums.
+static double block_bytes(int inner, int parity) {
+  double sets = 1, most = sizeof(wide);
+  for (int size = 1; size <= inner; size++) {
+    sets = round(sets * (inner - size + 1) / size);
+    if (size % 2 == parity) most = fmax(most, sets * size * (size > ONE_WORD_UP_TO ? 16 : 8));
+  }
+  return most;
 }
 
 double subsets_bytes(const struct graph *graph, struct route_query query) {
   int inner = inner_nodes(graph, query);
-  double most = 0;
-  if (inner > MAX_INNER) return INFINITY;
-  for (int size = 1; size <= inner; size++)
-    most = fmax(most, layer_bytes(inner, size) + layer_bytes(inner, size + 1));
-  return most;
+  return inner > MAX_INNER ? INFINITY : block_bytes(inner, 0) + block_bytes(inner, 1);
 }
 
 double subsets_cells(const struct graph *graph, struct route_query query) {
@@ -61,7 +62,7 @@ static void describe(struct subsets *sets, const struct graph *graph, struct rou
       bool from_inner = node != query.from && node != query.to,
            to_inner = arc->to != query.from && arc->to != query.to;
       if (from_inner && to_inner)
-        sets->before[inner_place(query, arc->to)] |= UINT64_C(1) << inner_place(query, node);
+        sets->leads_to[inner_place(query, arc->to)][inner_place(query, node)] = UINT64_MAX;
       if (node == query.from && to_inner) sets->after_start |= UINT64_C(1) << inner_place(query, arc->to);
       if (from_inner && arc->to == query.to) sets->before_end |= UINT64_C(1) << inner_place(query, node);
     }
@@ -88,47 +89,47 @@ static uint64_t next_set(uint64_t set) {
   return carried | ((set ^ carried) >> 2 >> __builtin_ctzll(set));
 }
 
-// Sums the cells of the nodes in `wanted`. In a dense graph it is quicker to take the others from the total.
-static inline wide sum_cells(const wide *cells, wide total, uint64_t set, uint64_t wanted, bool by_others) {
-  wide sum = 0;
-  for (uint64_t rest = set & (by_others ? ~wanted : wanted); rest; rest &= rest - 1)
-    sum += cells[__builtin_ctzll(rest)];
-  return by_others ? total - sum : sum;
+// Where a set's successors go: the set's rank with a node put in at each place, but for that node's own term.
+static inline void rank_successors(const struct subsets *sets, const int *members, int size,
+                                   uint64_t *ranks) {
+  ranks[0] = 0;
+  for (int place = 0; place < size; place++) ranks[0] += sets->binomials[members[place]][place + 2];
+  for (int place = 0; place < size; place++)
+    ranks[place + 1] = ranks[place] + sets->binomials[members[place]][place + 1] -
+                       sets->binomials[members[place]][place + 2];
 }
 
-// Fills the cells that follow from one set. Returns the routes that end from it.
-static inline wide extend_set(const struct subsets *sets, uint64_t dense, struct layer from, struct layer to,
-                              uint64_t set, uint64_t rank) {
-  wide cells[MAX_INNER], total = 0;
-  uint64_t new_rank = 0; // of the set with one more node, but for that node's own term
-  int place = 0;
-  for (uint64_t rest = set; rest; rest &= rest - 1, place++) {
+// Fills the cells that follow from one set. Returns the routes that end from it. `narrow` is a constant:
+// whether those cells are of one word.
+ALWAYS_INLINE wide extend_set(const struct subsets *sets, struct layer from, void *to, uint64_t set,
+                              uint64_t rank, bool narrow) {
+  wide cells[MAX_INNER], ending = 0;
+  uint64_t ranks[MAX_INNER + 1], outside = sets->all & ~set;
+  int members[MAX_INNER];
+  for (int place = 0; place < from.size; place++, set &= set - 1) {
     size_t cell = rank * from.size + place;
-    int node = __builtin_ctzll(rest);
-    total += cells[node] =
-        from.size > ONE_WORD_UP_TO ? ((wide *)from.cells)[cell] : ((uint64_t *)from.cells)[cell];
-    new_rank += sets->binomials[node][place + 2];
+    members[place] = __builtin_ctzll(set);
+    cells[place] =
+        narrow || from.size <= ONE_WORD_UP_TO ? ((uint64_t *)from.cells)[cell] : ((wide *)from.cells)[cell];
+    ending += sets->before_end >> members[place] & 1 ? cells[place] : 0;
   }
-  if (!total) return 0;
-  place = 0;
-  for (int node = 0; node < sets->inner; node++) {
-    if (set >> node & 1) {
-      new_rank += sets->binomials[node][place + 1] - sets->binomials[node][place + 2];
-      place++;
-      continue;
+  rank_successors(sets, members, from.size, ranks);
+  for (int passed = 0; outside; outside &= outside - 1, passed++) {
+    int node = __builtin_ctzll(outside), place = node - passed;
+    wide paths = 0;
+    for (int i = 0; i < from.size; i++) {
+      uint64_t mask = sets->leads_to[node][members[i]];
+      paths = narrow ? (uint64_t)paths + ((uint64_t)cells[i] & mask) : paths + (mask ? cells[i] : 0);
     }
-    size_t cell = (new_rank + sets->binomials[node][place + 1]) * to.size + place;
-    wide paths = sum_cells(cells, total, set, sets->before[node], dense >> node & 1);
-    if (to.size > ONE_WORD_UP_TO) ((wide *)to.cells)[cell] = paths;
-    if (to.size <= ONE_WORD_UP_TO) ((uint64_t *)to.cells)[cell] = (uint64_t)paths;
+    size_t cell = (ranks[place] + sets->binomials[node][place + 1]) * (from.size + 1) + place;
+    if (narrow) ((uint64_t *)to)[cell] = (uint64_t)paths;
+    if (!narrow) ((wide *)to)[cell] = paths;
   }
-  return sum_cells(cells, total, set, sets->before_end, false);
+  return ending;
 }
 
-static wide extend_layer(const struct subsets *sets, struct layer from, struct layer to) {
-  uint64_t count = sets->binomials[sets->inner][from.size], dense = 0;
-  for (int node = 0; node < sets->inner; node++)
-    dense |= (uint64_t)(2 * __builtin_popcountll(sets->before[node]) > sets->inner) << node;
+static wide extend_layer(const struct subsets *sets, struct layer from, void *to) {
+  uint64_t count = sets->binomials[sets->inner][from.size];
   wide routes = 0;
 #pragma omp parallel for schedule(dynamic) if (count > SLICE)
   for (uint64_t first = 0; first < count; first += SLICE) {
@@ -139,16 +140,12 @@ static wide extend_layer(const struct subsets *sets, struct layer from, struct l
     uint64_t set = set_of_rank(sets, from.size, first);
     wide own = 0;
     for (uint64_t rank = first; rank < MIN(first + SLICE, count); rank++, set = next_set(set))
-      own += extend_set(sets, dense, from, to, set, rank);
+      own += from.size < ONE_WORD_UP_TO ? extend_set(sets, from, to, set, rank, true)
+                                        : extend_set(sets, from, to, set, rank, false);
 #pragma omp critical(subset_routes)
     routes += own;
   }
   return routes;
-}
-
-static size_t bytes_of(const struct subsets *sets, int size) {
-  return sets->binomials[sets->inner][size] * size *
-         (size > ONE_WORD_UP_TO ? sizeof(wide) : sizeof(uint64_t));
 }
 
 enum status count_by_subsets(const struct graph *graph, struct route_query query, mpz_t count,
@@ -158,19 +155,17 @@ enum status count_by_subsets(const struct graph *graph, struct route_query query
   bool both_ways_round = !graph->directed && query.from == query.to;
   int least_size = query.hamiltonian ? sets.inner : both_ways_round ? 2 : 0;
   wide routes = !least_size && graph_arc(graph, query.from, query.to);
-  struct layer layer = {1, pages_alloc(bytes_of(&sets, 1))};
-  for (int node = 0; layer.cells && node < sets.inner; node++)
-    ((uint64_t *)layer.cells)[node] = sets.after_start >> node & 1;
-  while (layer.cells && layer.size <= sets.inner && !stop_requested()) {
-    struct layer next = {layer.size + 1, pages_alloc(bytes_of(&sets, layer.size + 1))};
-    wide ending = next.cells ? extend_layer(&sets, layer, next) : 0;
-    if (layer.size >= least_size) routes += ending;
-    *expanded += sets.binomials[sets.inner][layer.size] * layer.size;
-    pages_free(layer.cells, bytes_of(&sets, layer.size));
-    layer = next;
+  size_t bytes[] = {(size_t)block_bytes(sets.inner, 0), (size_t)block_bytes(sets.inner, 1)};
+  uint64_t *blocks[] = {pages_alloc(bytes[0]), pages_alloc(bytes[1])};
+  bool fits = blocks[0] && blocks[1];
+  for (int node = 0; fits && node < sets.inner; node++) blocks[1][node] = sets.after_start >> node & 1;
+  for (int size = 1; fits && size <= sets.inner && !stop_requested(); size++) {
+    wide ending = extend_layer(&sets, (struct layer){size, blocks[size % 2]}, blocks[1 - size % 2]);
+    if (size >= least_size) routes += ending;
+    *expanded += sets.binomials[sets.inner][size] * size;
   }
-  pages_free(layer.cells, bytes_of(&sets, layer.size));
+  for (int i = 0; i < 2; i++) pages_free(blocks[i], bytes[i]);
   routes >>= both_ways_round;
   mpz_import(count, 2, -1, sizeof(uint64_t), 0, 0, (uint64_t[]){(uint64_t)routes, (uint64_t)(routes >> 64)});
-  return layer.cells ? stop_status() : STATUS_MEMORY_LIMIT;
+  return fits ? stop_status() : STATUS_MEMORY_LIMIT;
 }

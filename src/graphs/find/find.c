@@ -1,5 +1,5 @@
-// A portfolio. Backtracking is at once right on most graphs and hopeless on a few, where SAT does well. A
-// free thread resumes the search that has had the least of its share of the time.
+// A portfolio. Backtracking is at once right on most graphs and hopeless on a few, where SAT or the frontier
+// DP does well. A free thread resumes the search that has had the least of its share of the time.
 #include "graphs/find/find.h"
 
 #include "base/machine.h"
@@ -30,14 +30,19 @@ struct portfolio {
   struct find_result *result;
 };
 
+static void add_search(struct portfolio *portfolio, const struct finder_kind *kind, int variant,
+                       double share) {
+  portfolio->searches[portfolio->count++] = (struct search){kind, variant, share};
+}
+
+// Further threads run SAT with other seeds.
 static void choose_searches(struct portfolio *portfolio, enum find_method method) {
-  if (method != FIND_SAT)
-    portfolio->searches[portfolio->count++] = (struct search){&BACKTRACK_FINDER, 0, 0.3};
-  int wanted = MIN(MAX_SEARCHES, portfolio->count + MAX(2, threads_count() - 1));
-  for (int variant = 0; portfolio->count < wanted; variant++)
-    portfolio->searches[portfolio->count++] = method == FIND_BACKTRACK
-                                                  ? (struct search){&BACKTRACK_FINDER, variant + 1, 0.3}
-                                                  : (struct search){&SAT_FINDER, variant, 1};
+  if (method == FIND_AUTO || method == FIND_BACKTRACK) add_search(portfolio, &BACKTRACK_FINDER, 0, 0.5);
+  if (method == FIND_AUTO || method == FIND_FRONTIER)
+    add_search(portfolio, &NARROW_FINDER, method == FIND_FRONTIER, 1);
+  if (method != FIND_AUTO && method != FIND_SAT) return;
+  for (int variant = 0; variant < 2 || portfolio->count < MIN(threads_count(), MAX_SEARCHES); variant++)
+    add_search(portfolio, &SAT_FINDER, variant, 1);
 }
 
 static struct search *claim_search(struct portfolio *portfolio) {
@@ -64,6 +69,10 @@ static void take_turn(struct portfolio *portfolio, struct search *search, double
     result->method = search->kind->name;
     if (!status) result->length = ring_route(&portfolio->ring, turn.sides, result->route);
   }
+  if (status == STATUS_MEMORY_LIMIT && search->finder) {
+    search->kind->destroy(search->finder);
+    search->finder = NULL;
+  }
 #pragma omp critical(portfolio)
   {
     search->seconds += clock_seconds() - start;
@@ -74,8 +83,9 @@ static void take_turn(struct portfolio *portfolio, struct search *search, double
 
 static void run_portfolio(struct portfolio *portfolio) {
   // Most graphs need no more than a few passes of backtracking, which cost less than setting SAT up.
-  double head_start = 0.005 + 1e-6 * (double)graph_arc_count(&portfolio->ring.graph);
+  double head_start = 0.005 + 5e-6 * (double)graph_arc_count(&portfolio->ring.graph);
   take_turn(portfolio, portfolio->searches, head_start);
+  portfolio->searches->seconds = 0;
 #pragma omp parallel num_threads(MIN(threads_count(), portfolio->count)) if (!portfolio->settled)
   for (struct search *search;
        !portfolio->settled && !stop_requested() && (search = claim_search(portfolio));) {

@@ -3,14 +3,14 @@
 
 #include "graphs/graph.h"
 
-#define FIND_METHOD_NAMES "auto|backtrack|sat"
-enum find_method { FIND_AUTO, FIND_BACKTRACK, FIND_SAT };
+#define FIND_METHOD_NAMES "auto|backtrack|sat|frontier"
+enum find_method { FIND_AUTO, FIND_BACKTRACK, FIND_SAT, FIND_FRONTIER };
 
 struct find_result {
   int *route;         // owned, whatever the status
   int length;         // 0 without a route
   const char *method; // that settled it
-  uint64_t expanded;  // branches, and calls of the SAT solver
+  uint64_t expanded;  // branches, states, and calls of the SAT solver
 };
 
 // `reason` is worded for STATUS_NO_SOLUTION.

@@ -25,4 +25,4 @@ struct finder_kind {
   void (*destroy)(void *finder);
 };
 
-extern const struct finder_kind BACKTRACK_FINDER, SAT_FINDER;
+extern const struct finder_kind BACKTRACK_FINDER, NARROW_FINDER, SAT_FINDER;

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/progress.h"
 #include "base/stop.h"
+#include "graphs/find/find.h"
 #include "graphs/list/walker.h"
 #include "graphs/refute.h"
 #include "search/split.h"
@@ -167,6 +168,17 @@ static enum status split_and_run(struct listing *listing) {
   return listing->status || listing->truncated ? (enum status)listing->status : stop_status();
 }
 
+// On a large graph, backtracking without restarts may never reach a first cycle, or the end. So the list
+// starts from a cycle that the portfolio finds, if there is any.
+static enum status find_guide(struct walk_space *space) {
+  struct find_result found;
+  enum status status = find_route(space->graph, space->query, FIND_AUTO, &found, &(struct error){0});
+  if (!status && (space->guide = memory_array(space->ring.graph.nodes, sizeof *space->guide)))
+    ring_sides(&space->ring, found.route, space->guide);
+  memory_free(found.route);
+  return status;
+}
+
 // STATUS_NO_SOLUTION if there is plainly nothing to list.
 static enum status listing_open(struct listing *listing, const struct graph *graph,
                                 struct route_query query) {
@@ -177,6 +189,9 @@ static enum status listing_open(struct listing *listing, const struct graph *gra
     if (status) return status;
     if (!ring_create(&space->ring, graph, query)) return STATUS_MEMORY_LIMIT;
     listing->kind = space->ring.graph.nodes <= SMALL_RING_NODES ? &SMALL_RING_WALKER : &LARGE_RING_WALKER;
+    if (listing->kind == &LARGE_RING_WALKER && listing->request && listing->request->sink.take)
+      status = find_guide(space);
+    if (status) return status;
   } else {
     if (graph->directed && !graph_reverse(graph, &space->reversed)) return STATUS_MEMORY_LIMIT;
     listing->kind = &SIMPLE_PATH_WALKER;
@@ -190,6 +205,7 @@ static void listing_close(struct listing *listing) {
     if (listing->lanes[thread].walker) listing->kind->destroy(listing->lanes[thread].walker);
   memory_free(listing->lanes);
   memory_free(listing->distances);
+  memory_free(listing->space.guide);
   ring_destroy(&listing->space.ring);
   graph_free(&listing->space.reversed);
 }

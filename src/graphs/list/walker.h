@@ -17,6 +17,7 @@ struct walk_space {
   const struct graph *graph;
   struct route_query query;
   struct ring ring;      // for Hamiltonian routes
+  int (*guide)[2];       // one of them, as each ring node's two neighbours; or NULL
   struct graph reversed; // for the others
 };
 
