@@ -2,8 +2,8 @@
 //
 // A step changes who is whose mate anywhere, but whether a node is empty, an end or full only in the few
 // slots that it touches. So states that differ in that pattern on the other slots can never meet. They are
-// dealt into buckets by it, and one thread takes a bucket through a whole phase of steps, with no atomics and
-// no trip to memory. Then its states are dealt out again for the next phase.
+// dealt into buckets by it, and one thread takes a bucket through a whole phase of steps, in a table of its
+// own that stays in the cache. Then its states are dealt out again for the next phase.
 #include "graphs/count/frontier.h"
 
 #include "base/machine.h"

@@ -7,8 +7,7 @@
 
 #include <string.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
+
 
 // What the inner loops read, in a local copy that no store can alias. `words` and `directed` are constants.
 struct work {
@@ -21,8 +20,9 @@ struct work {
   uint64_t generated;
   uint64_t field_mask, head_bit;
   uint64_t *records, *closed;
-  uint32_t *index;
-  size_t count, index_mask;
+  struct table table;
+uint32_t *places;
+size_t count;
 };
 
 struct key {
@@ -77,19 +77,12 @@ ALWAYS_INLINE void merge(const struct work *work, uint64_t *sum, const uint64_t 
   if (!work->tracing) add_limbs(sum, count, work->limbs);
 }
 
-ALWAYS_INLINE size_t home(const struct work *work, const uint64_t *key) {
-  return XXH3_64bits(key, work->words * sizeof *key) & work->index_mask;
-}
-
 ALWAYS_INLINE void add_state(struct work *work, const struct key *key, const uint64_t *count) {
-  size_t stride = work->words + work->limbs, at = home(work, key->words);
-  for (; work->index[at]; at = (at + 1) & work->index_mask) {
-    uint64_t *held = work->records + (work->index[at] - 1) * stride, difference = 0;
-    for (int i = 0; i < work->words; i++) difference |= held[i] ^ key->words[i];
-    if (!difference) return merge(work, held + work->words, count);
-  }
+  size_t stride = work->words + work->limbs, slot = table_home(&work->table, key->words, work->words);
+  if (table_find_or_insert(&work->table, key->words, work->words, 0, &slot) != TABLE_NEW)
+    return merge(work, work->records + work->places[slot] * stride + work->words, count);
   uint64_t *record = work->records + work->count * stride;
-  work->index[at] = (uint32_t)++work->count;
+  work->places[slot] = (uint32_t)work->count++;
   for (int i = 0; i < work->words; i++) record[i] = key->words[i];
   for (int i = 0; i < work->limbs; i++) record[work->words + i] = count[i];
   if (work->tracing) record[work->words] = work->trace.word;
@@ -202,23 +195,27 @@ ALWAYS_INLINE void expand(struct work *work, const uint64_t *record) {
   }
 }
 
-// Sizes `next` and its index for so many states, and indexes those that it has.
-static bool make_room(struct stepper *stepper, size_t states, size_t *index_size) {
-  size_t words = stepper->plan->words, stride = words + stepper->limbs;
-  *index_size = (size_t)4 << (63 - __builtin_clzll(states));
-  if (*index_size > UINT32_MAX ||
-      !memory_ensure(&stepper->index, &stepper->index_capacity, *index_size, sizeof(uint32_t)) ||
-      !memory_ensure(&stepper->next.records, &stepper->next.capacity, *index_size / 2 * stride,
-                     sizeof(uint64_t)))
-    return false;
-  memset(stepper->index, 0, *index_size * sizeof(uint32_t));
-  struct work work = {.words = (int)words, .index_mask = *index_size - 1};
-  for (size_t i = 0; i < stepper->next.count; i++) {
-    size_t at = home(&work, stepper->next.records + i * stride);
-    while (stepper->index[at]) at = (at + 1) & work.index_mask;
-    stepper->index[at] = (uint32_t)i + 1;
+// Sizes `next` for so many states, and gives the front of the table, twice as large, with those made so far.
+static struct table make_room(struct stepper *stepper, size_t states) {
+  int words = stepper->plan->words;
+  size_t stride = words + stepper->limbs, slots = 2 * states;
+  if (!stepper->table.slots || stepper->table.capacity < slots) {
+    table_destroy(&stepper->table);
+    if (slots > UINT32_MAX || !table_create(&stepper->table, slots + slots / 2, words, 0)) return (struct table){0};
   }
-  return true;
+  if (!memory_ensure(&stepper->places, &stepper->place_capacity, slots, sizeof(uint32_t)) ||
+      !memory_ensure(&stepper->next.records, &stepper->next.capacity, states * stride, sizeof(uint64_t)))
+    return (struct table){0};
+  struct table front = stepper->table;
+  front.capacity = slots;
+  memset((void *)front.slots, 0, slots * words * sizeof(uint64_t));
+  for (size_t i = 0; i < stepper->next.count && !stop_requested(); i++) {
+    const uint64_t *key = stepper->next.records + i * stride;
+    size_t slot = table_home(&front, key, words);
+    table_find_or_insert(&front, key, words, 0, &slot);
+    stepper->places[slot] = (uint32_t)i;
+  }
+  return front;
 }
 
 ALWAYS_INLINE bool step_all(struct stepper *stepper, const struct frontier_step *step, int words,
@@ -234,17 +231,16 @@ ALWAYS_INLINE bool step_all(struct stepper *stepper, const struct frontier_step 
                       .field_mask = (UINT64_C(1) << plan->bits) - 1,
                       .head_bit = (uint64_t)directed << (plan->bits - 1),
                       .closed = stepper->closed};
-  size_t most_children = (size_t)step->neighbours * step->neighbours + 1, index_size = 0,
+  size_t most_children = (size_t)step->neighbours * step->neighbours + 1,  
          stride = words + work.limbs;
   const uint64_t *end = stepper->now.records + stepper->now.count * stride;
   for (const uint64_t *record = stepper->now.records; record < end; record += stride, work.trace.parent++) {
-    if (work.count + most_children > index_size / 2) {
+    if (work.count + most_children > work.table.capacity / 2) {
       stepper->next.count = work.count;
-      if (!make_room(stepper, MAX(2 * stepper->now.count, work.count) + most_children, &index_size))
-        return false;
+      work.table = make_room(stepper, 2 * MAX(stepper->now.count, work.count) + most_children);
+if (!work.table.slots) return false;
       work.records = stepper->next.records;
-      work.index = stepper->index;
-      work.index_mask = index_size - 1;
+      work.places = stepper->places;
     }
     if (stop_requested()) return false;
     expand(&work, record);
@@ -267,6 +263,7 @@ bool stepper_step(struct stepper *stepper, const struct frontier_step *step) {
 void stepper_free(struct stepper *stepper) {
   memory_free(stepper->now.records);
   memory_free(stepper->next.records);
-  memory_free(stepper->index);
+  table_destroy(&stepper->table);
+memory_free(stepper->places);
   memory_free(stepper->closed);
 }

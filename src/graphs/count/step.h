@@ -2,6 +2,7 @@
 #pragma once
 
 #include "graphs/count/frontier.h"
+#include "table/table.h"
 
 // Records one after another: a key's words, then its count's limbs, lowest first.
 struct states {
@@ -24,8 +25,9 @@ struct stepper {
   bool tracing; // the one limb holds a trace, not a count
   struct states now, next;
   struct counts counts;
-  uint32_t *index; // open addressing over `next`: a record's number + 1
-  size_t index_capacity;
+  struct table table; // of the keys in `next`
+uint32_t *places; // for each slot, its record
+size_t place_capacity;
   uint64_t *closed; // the cycles that were completed, in `limbs` limbs
   size_t closed_capacity;
 };
