@@ -4,7 +4,7 @@ UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 # The yardstick is a fixed baseline, kept exactly as it was measured.
 LINTED_C := $(filter-out %/yardstick.c,$(shell find src tests bench -name '*.[ch]'))
 
-.PHONY: test test-programs lint format
+.PHONY: test test-programs fuzz lint format
 
 test: ## install what is missing, build, and run the tests (ONLY=word picks test files by name)
 	@scripts/setup.sh build bench test
@@ -15,6 +15,23 @@ test-programs: all $(UNIT_TESTS)
 
 $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(UNIT_SUPPORT) $(ENGINE)
 	@$(CC) $(COMPILE) $(LDFLAGS) $^ -lcmocka $(LIBRARIES) -o $@
+
+FUZZ_SECONDS ?= 600
+FUZZERS := $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
+FUZZ_BUILD := CC=clang BUILD=build/fuzz CFLAGS='-O1 -g -fsanitize=fuzzer-no-link' SANITIZE=address,undefined
+
+fuzz: ## fuzz every reader under ASan and UBSan, FUZZ_SECONDS each (FUZZERS=fuzz_boards picks one)
+	@scripts/setup.sh build ci
+	@$(MAKE) $(FUZZ_BUILD) $(addprefix run-,$(FUZZERS))
+
+$(BUILD)/tests/fuzz/%: $(BUILD)/tests/fuzz/%.o $(ENGINE)
+	@$(CC) $(COMPILE) -fsanitize=fuzzer $(LDFLAGS) $^ $(LIBRARIES) -o $@
+
+run-fuzz_%: $(BUILD)/tests/fuzz/fuzz_%
+	@mkdir -p $<.corpus
+	@$< -seed=1 -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=10 -artifact_prefix=$<- $<.corpus \
+	  $(wildcard tests/fuzz/seeds/$*) bench/cases/boards bench/cases/fuel tests/samples 2>$<.log || { tail -n 50 $<.log; exit 1; }
+	@echo "fuzz_$*: $$(tail -n 1 $<.log)"
 
 lint: $(addprefix tidy/,$(filter %.c,$(LINTED_C))) ## run the linters and the type checker
 	clang-format --dry-run --Werror $(LINTED_C)

@@ -29,12 +29,10 @@ struct ida {
 static const struct {
   uint64_t from_nodes;
   int depth;
-} TIERS[AUTOMATON_TIERS] = {{0, PARENT_ONLY}, {1000, 8}, {500000, 10}, {20000000, 12}, {1000000000, 14}};
+} TIERS[AUTOMATON_TIERS] = {{0, PARENT_ONLY}, {1000, 8}, {200000, 10}, {5000000, 12}, {500000000, 14}};
 
 static enum status choose_automaton(struct ida *ida, uint64_t previous) {
   struct solver *solver = ida->solver;
-  if (solver->heuristic.kind->kernel != KERNEL_MANHATTAN && solver->heuristic.kind->kernel != KERNEL_ZERO)
-    previous *= 8; // each node costs about that much more
   int tier = solver->options.textbook ? 0 : AUTOMATON_TIERS - 1;
   while (previous < TIERS[tier].from_nodes) tier--;
   if (tier == AUTOMATON_TIERS - 1 && solver->puzzle.cells > 20) tier--; // its edges would not fit a node
@@ -156,7 +154,7 @@ enum status solve_by_deepening(struct solver *solver, const struct solve_request
   struct task goal;
   struct deepening_report *report = &result->deepening;
   memset(result->solution.moves, 0, MAX_BOUND + 1);
-  report->lower_bound = 0;
+  report->lower_bound = report->iteration_count = 0;
   enum status status = deepen(&domain, MIN(request->max_bound, MAX_BOUND), &goal, report);
   result->lower_bound = report->lower_bound;
   for (int i = 0; i < report->iteration_count; i++) counts_add(&result->counts, report->iterations[i].counts);

@@ -7,7 +7,7 @@
 
 // Rough seconds on one thread. Only their ratios matter, but for the comparison with the timeout.
 static const double MANHATTAN_NODE = 1.5e-9, TABLE_NODE = 15e-9, BEST_FIRST_NODE = 100e-9;
-static const double BUILDING_A_STATE = 8e-9;
+static const double BUILDING_A_STATE = 20e-9;
 // A twentieth of the real cost: a table that is there should be used for all but the easiest boards.
 static const double LOADING_A_BYTE = 0.03e-9, FREE_BYTES = 8 << 20;
 
@@ -56,8 +56,9 @@ static void move_to(struct ladder *ladder, int rung) {
 // that is affordable shrinks the work that could pay for the next.
 void ladder_climb(struct ladder *ladder, double expected, size_t boards_after) {
   enum { GAIN_OF_A_RUNG = 100 };
+  // A few boards say little about the rest, so their mean is taken as if two easy ones had come first.
   double work =
-      1e-9 + (ladder->spent + expected) * (1 + (double)boards_after / (double)MAX(ladder->boards, 1));
+      1e-9 + ladder->spent + expected + ladder->spent * (double)boards_after / (double)(ladder->boards + 2);
   for (int number = ladder->current + 1; number < ladder->count; number++) {
     struct rung *rung = &ladder->rungs[number];
     if (!rung->price) rung->price = price_of(ladder, rung->heuristic);

@@ -113,7 +113,10 @@ enum status solver_solve(struct solver *solver, const struct solve_request *requ
   if (!puzzle_solvable(&solver->puzzle, &request->board)) return STATUS_NO_SOLUTION;
   solver->ladder.boards++;
   bool deepens = solver->options.algorithm == ALGO_IDASTAR || solver->options.algorithm == ALGO_IDDFS;
-  enum status status = (deepens ? solve_by_deepening : solve_by_storing)(solver, request, result);
+  enum status status;
+  // Tables that only just fit may leave IDA* too little for itself.
+  do status = (deepens ? solve_by_deepening : solve_by_storing)(solver, request, result);
+  while (status == STATUS_MEMORY_LIMIT && deepens && ladder_step_down(&solver->ladder));
   result->seconds = clock_seconds() - started - result->setup_seconds;
   if (!solver->heuristic.kind)
     result->lower_bound = MAX(result->lower_bound, manhattan_distance(&solver->puzzle, &request->board));

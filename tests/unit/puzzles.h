@@ -1,0 +1,29 @@
+// What the puzzle tests share, with a breadth-first search that owes nothing to the program's own.
+#pragma once
+
+#include "tiles/solver.h"
+
+// Sanitizers slow a search tenfold, so the exhaustive tests sample under them.
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define SANITIZED 1
+#endif
+#endif
+#ifndef SANITIZED
+#define SANITIZED 0
+#endif
+
+struct puzzle named_puzzle(int width, int height, const char *goal);
+
+// For up to 9 cells: the board of that rank among all arrangements, and every rank's distance, or -1.
+struct board board_of_rank(int cells, int rank);
+int rank_of_board(int cells, const struct board *board);
+int *all_distances(const struct puzzle *puzzle);
+
+// One board with a fresh solver. The result lasts until the next call.
+const struct solve_result *solve_once(const struct puzzle *puzzle, struct solver_options options,
+                                      struct board board, enum status expected);
+
+// cmocka group fixtures that give the tests a table cache of their own.
+int use_scratch_cache(void **unused);
+int remove_scratch_cache(void **unused);
