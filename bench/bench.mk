@@ -1,0 +1,93 @@
+# The benchmark's targets, and installation. docs/benchmark.md describes the variables.
+PREFIX ?= /usr/local
+YARDSTICK_FLAGS ?= -O3 -march=native
+COMPANIONS := $(BUILD)/yardstick $(BUILD)/build-info
+COMMIT = $(shell cat COMMIT 2>/dev/null || { [ -e .git ] && git describe --always --dirty --exclude '*'; })
+RELEASE := searchbench-$(VERSION)
+RELEASED := $(wildcard Makefile README.md LICENSE* setup.cfg .clang-* .ci src scripts bench tests docs \
+  results/reference plots/reference)
+
+ifdef STATIC
+override LDFLAGS += -static
+endif
+
+# What the user types reaches the program through the environment, so neither make nor the shell expands it.
+USER_TEXT := SUITE LABEL OUT THREADS MEMORY TIMEOUT INSTANCES GOAL SIZE COMMAND SOLVER ANSWER HEURISTICS A B \
+  PREFIX DESTDIR
+$(foreach name,$(USER_TEXT),$(eval override export $(name) := $$(value $(name))))
+option = $${$2:+"--$1=$$$2"}
+BENCH := $(BUILD)/searchbench bench $(call option,out,OUT)
+LABELLED := $(BENCH) $(call option,label,LABEL)
+MEASURING := $(LABELLED) $(call option,threads,THREADS) $(call option,memory,MEMORY) \
+  $(call option,timeout,TIMEOUT) $(call option,instances,INSTANCES) $(call option,goal,GOAL) \
+  $(call option,size,SIZE)
+INSTALLED := "$$DESTDIR$$PREFIX"
+
+.PHONY: bench bench-ready plots writeup compare tune signature install uninstall dist
+
+all: $(COMPANIONS) $(BUILD)/source
+
+$(BUILD)/yardstick: bench/tools/yardstick.c $(BUILD)/flags | libraries-present
+	@$(CC) $(YARDSTICK_FLAGS) -w $(LDFLAGS) $< -o $@
+
+$(BUILD)/build-info: FORCE
+	@mkdir -p $(@D)
+	@printf '%s\n' 'commit: $(or $(COMMIT),unknown)' "compiler: $$($(CC) --version | head -n 1)" \
+	  'flags: $(strip $(CFLAGS) $(SANITIZE:%=-fsanitize=%) $(LDFLAGS))' 'allocator: $(ALLOCATOR)' > $@
+
+# By this link the program finds the scripts and suites before it is installed.
+$(BUILD)/source: FORCE
+	@mkdir -p $(@D)
+	@ln -sfnr . $@
+
+bench-ready:
+	@scripts/setup.sh build bench
+	@$(MAKE) all
+
+bench: bench-ready ## run, chart and write up a suite (SUITE, LABEL, THREADS, MEMORY, TIMEOUT, INSTANCES, SOLVER)
+	@$(MEASURING) $(call option,suite,SUITE) $(call option,command,COMMAND) $(call option,solver,SOLVER) \
+	  $(call option,answer,ANSWER) $(if $(FRESH),--fresh)
+
+plots: all ## redraw the charts from results/ (LABEL)
+	@$(LABELLED) plots
+
+writeup: all ## redraw the charts and the write-up from results/ (LABEL)
+	@$(LABELLED) writeup
+
+compare: all ## compare two labels or folders of results (A, B)
+	@$(BENCH) compare "$${A:-reference}" "$${B:-local}"
+
+tune: bench-ready ## find the best heuristic for each memory limit (INSTANCES, MEMORY, HEURISTICS)
+	@set -f; $(MEASURING) tune $$(for each in $$HEURISTICS; do echo "--heuristic=$$each"; done)
+
+signature: all ## check the checksum of node counts (UPDATE=1 accepts a new one)
+ifdef UPDATE
+	@sum=$$($(BENCH) signature) && echo "$$sum" | tee bench/signature.txt
+else
+	@$(BENCH) signature --check $(call option,threads,THREADS)
+endif
+
+$(BUILD)/searchbench.man $(BUILD)/searchbench.completion: $(BUILD)/searchbench.%: all
+	@python3 -B scripts/manual.py $* $(BUILD)/searchbench > $@
+
+install: $(BUILD)/searchbench.man $(BUILD)/searchbench.completion ## install everything (PREFIX, DESTDIR)
+	@rm -rf $(INSTALLED)/share/searchbench/scripts $(INSTALLED)/share/searchbench/bench
+	install -D $(BUILD)/searchbench $(INSTALLED)/bin/searchbench
+	@install -D $(BUILD)/yardstick $(INSTALLED)/libexec/searchbench/yardstick
+	@install -D -m 644 $(BUILD)/build-info $(INSTALLED)/libexec/searchbench/build-info
+	@install -D -m 644 $(BUILD)/searchbench.man $(INSTALLED)/share/man/man1/searchbench.1
+	@install -D -m 644 $(BUILD)/searchbench.completion $(INSTALLED)/share/bash-completion/completions/searchbench
+	@find scripts/bench.py scripts/benchmark scripts/report scripts/gnuplot bench $(wildcard docs) -type f \
+	  ! -name '*.pyc' ! -name '*.mk' ! -name '*.c' | while read -r file; do \
+	  install -D -m 644 "$$file" $(INSTALLED)/share/searchbench/"$$file" || exit; done
+
+uninstall: ## remove what install put there (PREFIX, DESTDIR)
+	rm -rf $(INSTALLED)/bin/searchbench $(INSTALLED)/libexec/searchbench $(INSTALLED)/share/searchbench \
+	  $(INSTALLED)/share/man/man1/searchbench.1 $(INSTALLED)/share/bash-completion/completions/searchbench
+
+dist: ## write the source tarball into the build folder
+	@mkdir -p $(BUILD)/dist
+	@echo '$(or $(COMMIT),unknown)' > $(BUILD)/dist/COMMIT
+	@tar -czf $(BUILD)/$(RELEASE).tar.gz --sort=name --owner=0 --group=0 --exclude=__pycache__ \
+	  --transform='s,^,$(RELEASE)/,' $(RELEASED) -C $(BUILD)/dist COMMIT
+	@echo $(BUILD)/$(RELEASE).tar.gz

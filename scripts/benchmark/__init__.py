@@ -1,0 +1,1 @@
+"""Plans, makes, checks and records runs."""

@@ -1,0 +1,115 @@
+"""Checks answers, with no help from the program under test."""
+from collections import defaultdict
+from decimal import Decimal, InvalidOperation
+
+from benchmark.home import Record
+from benchmark.instances import Instance
+from benchmark.plan import Job
+from benchmark.results import LIMITS, Run
+
+STEPS = {'u': (0, -1), 'd': (0, 1), 'l': (-1, 0), 'r': (1, 0)}
+
+
+def number(text: str | None) -> Decimal | None:
+    try:
+        value = Decimal(text or '')
+    except InvalidOperation:
+        return None
+    return value if value.is_finite() else None
+
+
+def same(one: str, other: str) -> bool:
+    return one == other or (number(one) is not None and number(one) == number(other))
+
+
+def answer_of(record: Record, command: tuple[str, ...]) -> str | None:
+    """For --first, where any cycle will do, it is the number of nodes on a cycle that repeats none."""
+    if record['status'] in ('no-solution', 'invalid'):
+        return str(record['status'])
+    if '--first' in command and 'route' in record:
+        route = record['route']
+        return (
+            str(len(set(route)))
+            if route[0] == route[-1] and len(set(route)) == len(route) - 1
+            else 'no cycle'
+        )
+    if command[0] == 'census':
+        return str(sum(record['layers'])) if record['status'] == 'solved' else None
+    keys = (
+        ('length', 'cost', 'count', 'distance')
+        if record['status'] == 'solved'
+        else ('length', 'cost', 'distance')
+    )
+    return next((str(record[key]) for key in keys if key in record), None)
+
+
+def replay_fault(record: Record, instance: Instance) -> str:
+    board, width, height = list(record['board']), record['width'], record['height']
+    if instance.board and board != [int(tile) for tile in instance.board.split()]:
+        return 'the record is of another board'
+    y, x = divmod(board.index(0), width)
+    for move in record['moves']:
+        to_x, to_y = x + STEPS[move][0], y + STEPS[move][1]
+        if not (0 <= to_x < width and 0 <= to_y < height):
+            return 'a move leaves the board'
+        board[y * width + x], board[to_y * width + to_x] = board[to_y * width + to_x], 0
+        x, y = to_x, to_y
+    if board != record['goal']:
+        return 'the moves do not reach the goal'
+    return '' if len(record['moves']) == record['length'] else 'the length is not that of the moves'
+
+
+def bound_fault(record: Record, answer: str | None, optimum: Decimal) -> str:
+    """An unproven result still makes claims: nothing is below its bound, and its best is a real answer."""
+    bound, best = number(str(record.get('lower_bound'))), number(answer)
+    if bound is not None and bound > optimum:
+        return f'the lower bound {bound} is above the optimum {optimum}'
+    if best is not None and best < optimum:
+        return f'{best} is below the optimum {optimum}'
+    if record['status'] == 'approximate' and (
+        best is None or best > optimum * Decimal(str(record['weight']))
+    ):
+        return f'{best} is not within the weight of the optimum {optimum}'
+    return ''
+
+
+def fault(job: Job, instance: Instance, record: Record) -> str:
+    """What is wrong with the record, or nothing."""
+    answer, status = answer_of(record, instance.command), record['status']
+    if 'moves' in record and (reason := replay_fault(record, instance)):
+        return reason
+    if status == 'solved' and record.get('listed') is not None and answer != str(record['listed']):
+        return f'{record["listed"]} routes were printed, and {answer} counted'
+    if instance.answer is None:
+        return ''
+    if status in (*LIMITS, 'bound-limit', 'approximate', 'interrupted'):
+        optimum = number(instance.answer)
+        if status == 'bound-limit' and job.experiment.topic.fixed_work and record['lower_bound'] != optimum:
+            return f'the search stopped at {record["lower_bound"]}, not at the optimum {optimum}'
+        return '' if optimum is None else bound_fault(record, answer, optimum)
+    if answer is None or not same(answer, instance.answer):
+        return f'the answer is {answer}, not {instance.answer}'
+    published = instance.textbook_nodes  # which counts the root
+    if (
+        job.algo == 'textbook'
+        and job.heuristic == 'manhattan'
+        and published not in (None, record['generated'] + 1)
+    ):
+        return f'{record["generated"] + 1} nodes were generated, not the published {published}'
+    return ''
+
+
+def cross_check(runs: list[Run]) -> None:
+    """Where no answer is known, the runs that finish one problem must agree."""
+    by_problem = defaultdict(list)
+    for run in runs:
+        if run.expected is None and run.answer is not None and run.status in ('solved', 'no-solution'):
+            by_problem[run.problem].append(run)
+    for alike in by_problem.values():
+        answers = [str(run.answer) for run in alike]
+        agreed = all(same(answer, answers[0]) for answer in answers)
+        for run in alike:
+            if not agreed:
+                run.verdict, run.note = 'wrong', f'runs disagree: {", ".join(sorted(set(answers)))}'
+            elif len(alike) > 1 and run.verdict == 'unchecked':
+                run.verdict = 'agreed'

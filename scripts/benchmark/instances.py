@@ -1,0 +1,156 @@
+"""Instances with their known answers: the sets that are shipped, and the user's own files."""
+import csv
+import fnmatch
+import re
+import shlex
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmark.home import BENCH, Record, Refusal, ask, ask_records
+from benchmark.quantities import printable
+
+# Tables of id, board and optimal length, with the size and goal that they are for.
+BOARD_SETS = {
+    'korf100': ('published/korf100.tsv', '4x4', 'first'),
+    'hardest17': ('published/hardest17.tsv', '4x4', 'last'),
+    'korf-felner50': ('published/korf-felner50.tsv', '5x5', 'first'),
+    'ladder': ('cases/ladder.tsv', '4x4', 'first'),
+}
+
+
+@dataclass(frozen=True)
+class Instance:
+    name: str
+    command: tuple[str, ...]  # the question, such as ('cycles', '--count')
+    answer: str | None = None  # a number, or a status
+    size: int | None = None  # its place on a chart's x axis; a board's is its optimal length
+    family: str = ''
+    board: str = ''  # the input is one of these three, or there is none
+    file: Path | None = None
+    generator: tuple[str, ...] = ()
+    textbook_nodes: int | None = None
+
+    def content(self) -> bytes:
+        if self.file:
+            return self.file.read_bytes()
+        return (ask(*self.generator) if self.generator else self.board and self.board + '\n').encode()
+
+
+def read_table(path: Path) -> list[dict[str, str]]:
+    with open(path, newline='', encoding='utf-8') as file:
+        return list(csv.DictReader(file, delimiter='\t'))
+
+
+def board_set(name: str) -> dict[str, Instance]:
+    table, size, goal = BOARD_SETS[name]
+    return {
+        row['id']: Instance(
+            f'{name}:{row["id"]}',
+            ('solve', '--size', size, '--goal', goal),
+            row['optimal'],
+            int(row['optimal']),
+            board=row['board'],
+            textbook_nodes=int(row.get('ida_manhattan_generated', 0)) or None,
+        )
+        for row in read_table(BENCH / table)
+    }
+
+
+def case_set() -> dict[str, Instance]:
+    return {
+        f'{row["file"]} {row["command"]}': Instance(
+            f'{row["file"]} {row["command"]}',
+            tuple(shlex.split(row['command'])),
+            row['answer'],
+            file=BENCH / 'cases' / row['file'],
+        )
+        for row in read_table(BENCH / 'cases/answers.tsv')
+    }
+
+
+def listed_set(name: str) -> dict[str, Instance]:
+    """A table in bench/sets. An input is a file under bench/, a searchbench command that prints it, or -."""
+    instances = {}
+    for row in read_table(BENCH / f'sets/{name}.tsv'):
+        source = shlex.split(row['input'])
+        instances[row['id']] = Instance(
+            f'{name}:{row["id"]}',
+            tuple(shlex.split(row['command'])),
+            None if row['answer'] == '-' else row['answer'],
+            int(row['size']),
+            row['family'],
+            file=BENCH / source[0] if source[0] not in ('-', 'searchbench') else None,
+            generator=tuple(source[1:]),
+        )
+    return instances
+
+
+def set_names() -> list[str]:
+    return [*BOARD_SETS, 'cases', *sorted(path.stem for path in BENCH.glob('sets/*.tsv'))]
+
+
+def matches(pattern: str, identifier: str) -> bool:
+    span = re.fullmatch('([0-9]+)-([0-9]+)', pattern)
+    if span and identifier.isdecimal():
+        return int(span[1]) <= int(identifier) <= int(span[2])
+    return fnmatch.fnmatchcase(identifier, pattern)
+
+
+def shipped(choice: str) -> list[Instance]:
+    """The instances of SET or SET:IDS, such as korf100:1-10,79 or counts:grid-*."""
+    name, _, patterns = choice.partition(':')
+    if name not in set_names():
+        raise Refusal(f'{name} is neither a file nor a set of instances ({", ".join(set_names())})')
+    whole = board_set(name) if name in BOARD_SETS else case_set() if name == 'cases' else listed_set(name)
+    chosen: dict[str, Instance] = {}
+    for pattern in (patterns or '*').split(','):
+        found = {identifier: whole[identifier] for identifier in whole if matches(pattern, identifier)}
+        if not found:
+            raise Refusal(f'{name} has no instance {pattern}')
+        chosen |= found
+    return list(chosen.values())
+
+
+def goal_text(goal: list[int]) -> str:
+    tiles = list(range(1, len(goal)))
+    return 'last' if goal == [*tiles, 0] else 'first' if goal == [0, *tiles] else ' '.join(map(str, goal))
+
+
+def board_of_record(name: str, record: Record) -> Instance:
+    size = f'{record["width"]}x{record["height"]}'
+    return Instance(
+        name,
+        ('solve', '--size', size, '--goal', goal_text(record['goal'])),
+        board=' '.join(map(str, record['board'])),
+    )
+
+
+def users_boards(path: Path, options: list[str]) -> list[Instance]:
+    """The program reads the file, in a search that stops at once, so every form that it knows will do."""
+    records = ask_records(
+        'solve', '--algo=idastar', '--heuristic=manhattan', '--max-bound=0', *options, '--', str(path)
+    )
+    name = printable(path.name)
+    return [
+        board_of_record(f'{name}:{place}' if len(records) > 1 else name, record)
+        for place, record in enumerate(records, 1)
+    ]
+
+
+def users_graph(path: Path, command: list[str]) -> Instance:
+    records = ask_records(*command, '--timeout=0.05', '--', str(path))
+    sizes = [record['nodes'] for record in records if 'nodes' in record and 'status' in record]
+    return Instance(printable(path.name), tuple(command), size=max(sizes, default=None), file=path)
+
+
+def load(choice: str, command: list[str], base: Path = Path()) -> list[Instance]:
+    """A file, a folder of files, or a shipped set. `command` is what to ask about the user's files."""
+    path = base / choice
+    if not path.exists():
+        return shipped(choice)
+    files = sorted(file for file in path.glob('[!.]*') if file.is_file()) if path.is_dir() else [path]
+    if not files:
+        raise Refusal(f'{choice} holds no files')
+    if command[0] == 'solve':
+        return [board for file in files for board in users_boards(file, command[1:])]
+    return [users_graph(file, command) for file in files]

@@ -1,0 +1,214 @@
+"""Makes one job's run: once under a deadline, then again under hyperfine if it is short. All are checked."""
+import json
+import re
+import shlex
+import shutil
+import statistics
+import tempfile
+from pathlib import Path
+
+from benchmark import answers, process
+from benchmark.home import Failure, Record, program
+from benchmark.plan import Job, Rival, digest
+from benchmark.quantities import printable
+from benchmark.results import LIMITS, Run
+
+FEWEST_REPEATS, MOST_REPEATS = 3, 10
+OVERRUN_SECONDS = 5  # past its own --timeout, before a process is stopped from outside
+EXIT_CODES = {'solved': 0, 'approximate': 0, 'no-solution': 1, 'invalid': 2}
+
+
+def read_records(path: Path) -> list[Record]:
+    """A record that follows a list of routes is told how many there were."""
+    records, listed = [], 0
+    with open(path, 'rb') as file:
+        for line in file:
+            if b'"status"' not in line:
+                listed += 1
+            elif line.endswith(b'\n'):
+                records.append(json.loads(line) | ({'listed': listed} if listed else {}))
+                listed = 0
+    return records
+
+
+def is_done(job: Job, record: Record) -> bool:
+    if record['status'] == 'invalid':
+        return job.instances[0].answer == 'invalid'
+    return record['status'] in EXIT_CODES or (
+        record['status'] == 'bound-limit' and job.experiment.topic.fixed_work
+    )
+
+
+def total(records: list[Record], key: str) -> int | None:
+    return (
+        sum(record[key] for record in records) if records and all(key in each for each in records) else None
+    )
+
+
+def take_figures(run: Run, job: Job, records: list[Record]) -> None:
+    unfinished = [record for record in records if not is_done(job, record)]
+    run.status = (unfinished or records)[0]['status']
+    run.solved = len(records) - len(unfinished)
+    run.seconds = round(sum(record.get('seconds', 0) for record in records), 6)
+    run.setup_seconds = round(sum(record.get('setup_seconds', 0) for record in records), 6)
+    run.peak_bytes = max(record.get('peak_bytes', 0) for record in records)
+    run.expanded, run.generated = total(records, 'expanded'), total(records, 'generated')
+    complete = [each for record in records for each in record.get('iterations', []) if each['complete']]
+    run.complete_expanded, run.complete_generated = total(complete, 'expanded'), total(complete, 'generated')
+    run.table_bytes, run.isa = total(records, 'bytes'), records[0].get('isa', '')
+    if run.instances == 1:
+        run.answer = answers.answer_of(records[0], job.instances[0].command)
+        run.lower_bound = records[0].get('lower_bound')
+    elif run.solved == run.instances and (length := total(records, 'length')) is not None:
+        run.answer = str(length)
+
+
+def check(run: Run, job: Job, records: list[Record]) -> None:
+    for place, record in enumerate(records):
+        instance = job.instances[place % len(job.instances)]
+        if record['status'] not in (*LIMITS, 'interrupted', 'bound-limit') and not is_done(job, record):
+            run.verdict, run.note = 'failed', printable(record.get('error', record['status']))
+        elif reason := answers.fault(job, instance, record):
+            run.verdict, run.note = 'wrong', (f'{instance.name}: ' if run.instances > 1 else '') + reason
+
+
+def check_ending(run: Run, ending: process.Ending, records: list[Record]) -> None:
+    if ending.overran:
+        run.status, run.note = 'time-limit', run.note or 'stopped from outside'
+        run.solved = min(run.solved, run.instances - 1)
+    elif run.sound and (
+        len(records) != run.instances
+        or ending.code != max(EXIT_CODES.get(record['status'], 3) for record in records)
+    ):
+        run.status, run.verdict = 'crashed', 'failed'
+        run.note = printable(
+            f'exit code {ending.code} after {len(records)} records. {ending.complaint}'.strip()
+        )
+
+
+def repeat(
+    run: Run, job: Job, command: list[str], environment: dict[str, str], folder: Path, keep_output: bool
+) -> list[Record]:
+    """Fills in the samples of the whole process, and returns the records that the repeats printed."""
+    count = min(int(job.experiment.repeat / run.process_seconds), MOST_REPEATS)
+    if count < FEWEST_REPEATS or not run.finished:
+        return []
+    timings, output = folder / 'timings.json', folder / 'repeats'
+    emptying = (
+        ['--prepare', shlex.join(['rm', '-rf', str(folder / 'cache')])] if job.experiment.empty_cache else []
+    )
+    ending = process.run(
+        [
+            'hyperfine',
+            '--shell=none',
+            '--style=none',
+            '--ignore-failure',
+            f'--runs={count}',
+            f'--output={"inherit" if keep_output else "null"}',
+            f'--export-json={timings}',
+            *emptying,
+            '--',
+            shlex.join(command),
+        ],
+        environment,
+        count * (job.timeout * run.instances + OVERRUN_SECONDS),
+        output,
+    )
+    if ending.code:
+        raise Failure(f'hyperfine failed on {job.name}: {ending.complaint}')
+    (result,) = json.loads(timings.read_text(errors='replace'))['results']
+    codes = set(result['exit_codes'])
+    if codes == {3 if run.status == 'bound-limit' else EXIT_CODES[run.status]}:
+        run.process_samples = [round(seconds, 6) for seconds in result['times']]
+        run.process_seconds = round(statistics.median(run.process_samples), 6)
+    elif codes <= {0, 1, 3}:  # hyperfine would average the stopped runs in
+        run.note = 'a repeat ended otherwise, so only the first run is timed'
+    else:
+        run.verdict, run.note = 'failed', 'a repeat crashed'
+    return read_records(output) if keep_output else []
+
+
+def take_samples(run: Run, records: list[Record]) -> None:
+    rounds = list(zip(*[iter(records)] * run.instances))
+    if rounds and run.process_samples:
+        run.search_samples = [round(sum(each.get('seconds', 0) for each in one), 6) for one in rounds]
+        run.seconds = round(statistics.median(run.search_samples), 6)
+        run.setup_seconds = round(
+            statistics.median(sum(each.get('setup_seconds', 0) for each in one) for one in rounds), 6
+        )
+
+
+def measure_ours(run: Run, job: Job, folder: Path) -> None:
+    command = [str(program()), *job.arguments, '--json', '--quiet']
+    command += [str(folder / 'input')] if job.content else []
+    environment = {'SEARCHBENCH_CACHE': str(folder / 'cache')} if job.experiment.empty_cache else {}
+    environment |= {'SEARCHBENCH_ISA': job.experiment.isa} if job.experiment.isa else {}
+    deadline = job.deadline or job.timeout * run.instances + OVERRUN_SECONDS
+    ending = process.run(command, environment, deadline, folder / 'output')
+    records = read_records(folder / 'output')
+    run.process_seconds = round(ending.seconds, 6)
+    if records:
+        take_figures(run, job, records)
+    if job.instances[0].answer is not None and records:
+        run.verdict = 'right'
+    check(run, job, records)
+    check_ending(run, ending, records)
+    again = repeat(run, job, command, environment, folder, not any('listed' in record for record in records))
+    check(run, job, again)
+    take_samples(run, again)
+
+
+def measure_rival(run: Run, job: Job, rival: Rival, folder: Path) -> None:
+    """Placeholders are filled in after the command is split into words, and no shell sees the result."""
+    fillings = {'file': str(folder / 'input'), 'board': job.instances[0].board, 'threads': str(job.threads)}
+    command = [
+        re.sub(r'\{(file|board|threads)\}', lambda found: fillings[str(found[1])], word)
+        for word in rival.command
+    ]
+    ending = process.run(command, {}, job.timeout, folder / 'output', folder / 'input')
+    run.algo, run.arguments, run.peak_bytes = 'rival', list(rival.command), ending.peak_bytes
+    run.process_seconds = round(ending.seconds, 6)
+    run.status = 'time-limit' if ending.overran else 'crashed' if ending.code else 'solved'
+    run.solved = int(run.status == 'solved')
+    if run.status == 'crashed':
+        run.note = printable(f'exit code {ending.code}. {ending.complaint}'.strip())
+    if run.solved and rival.answer_pattern:
+        found = list(re.finditer(rival.answer_pattern, (folder / 'output').read_text(errors='replace'), re.M))
+        run.answer = printable(found[-1][found[-1].lastindex or 0]) if found else 'missing'
+        if run.expected is not None:
+            run.verdict = 'right' if answers.same(run.answer, run.expected) else 'wrong'
+            run.note = '' if run.sound else f'the answer is {run.answer}, not {run.expected}'
+    if any('{file}' in word or '{board}' in word for word in rival.command):  # hyperfine feeds no input
+        repeat(run, job, command, {}, folder, keep_output=False)
+    run.seconds = run.process_seconds
+
+
+def measure(job: Job) -> Run:
+    first, single = job.instances[0], len(job.instances) == 1
+    run = Run(
+        job.experiment.topic.name,
+        job.name,
+        printable(job.solver),
+        job.threads,
+        job.memory,
+        job.timeout,
+        expected=first.answer if single else None,
+        size=first.size if single else None,
+        instances=len(job.instances),
+        algo=job.algo,
+        heuristic=job.heuristic,
+        family=first.family,
+        arguments=job.arguments,
+        job=job.identity,
+        problem=digest(job.content, first.command, job.experiment.options),
+    )
+    folder = Path(tempfile.mkdtemp(prefix='searchbench-'))
+    try:
+        (folder / 'input').write_bytes(job.content)
+        if job.rival:
+            measure_rival(run, job, job.rival, folder)
+        else:
+            measure_ours(run, job, folder)
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+    return run

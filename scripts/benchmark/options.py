@@ -1,0 +1,121 @@
+"""The command line of searchbench bench, with a help laid out as that of the other commands."""
+import argparse
+import re
+import shutil
+from pathlib import Path
+from typing import NoReturn
+
+from benchmark import provenance
+from benchmark.home import Refusal
+from benchmark.plan import Rival, Settings
+from benchmark.quantities import parse_number, parse_size, parse_threads, words
+from benchmark.suite import split_command
+
+ACTIONS = ('run', 'plots', 'writeup', 'compare', 'tune', 'signature')
+HELP_COLUMN = 26
+SUMMARY = '''Run the benchmark suites, chart them and write them up.
+run, the default, writes results/LABEL and plots/LABEL, and goes on from where a killed run stopped.
+plots and writeup redraw a label from its results. compare A B takes two labels or folders of results.
+tune finds the best heuristic for each memory limit. signature prints a checksum of node counts.
+A wrong answer exits 1.'''
+EXAMPLES = '''  searchbench bench --suite smoke
+  searchbench bench --instances boards.txt --goal first --label mine
+  searchbench bench --instances graphs --command 'cycles --count' --timeout 5
+  searchbench bench --instances korf100:1-10 --solver 'other=./solver {file}'
+  searchbench bench compare reference local
+  searchbench bench tune --instances boards.txt --memory 32M,1G
+  searchbench bench signature --check'''
+REPEATABLE = ('instances', 'solver', 'heuristic')
+OPTIONS = (
+    ('suite', 'smoke|default|full|targets|FILE', 'what to run: a shipped suite, or an INI file of your own'),
+    ('out', 'DIR', 'where results/ and plots/ go (default: here)'),
+    ('label', 'NAME', 'the folder under each (default: local; for tune, tune)'),
+    ('instances', 'FILE', 'your own file or folder, or a set such as korf100:1-10; may be repeated'),
+    ('size', 'WxH', 'the size of your boards, where solve needs it'),
+    ('goal', 'G', 'the goal of your boards'),
+    ('command', 'TEXT', "what to ask about your graphs, such as 'refuel --tank 100'"),
+    (
+        'solver',
+        'NAME=COMMAND',
+        'time another solver too, with {file}, {board} and {threads}; may be repeated',
+    ),
+    ('answer', 'REGEX', "finds the answer in that solver's output, so that it is checked"),
+    ('heuristic', 'H', 'tune: try this too, such as pdb:1,2,3,4/5,6,7,8; may be repeated'),
+    ('fresh', '', 'start again, even if an unfinished run could go on'),
+    ('dry-run', '', 'list the runs and say how long they would take'),
+    ('check', '', 'signature: exit 1 unless it is the one that this version should have'),
+    ('threads', 'N', 'the most threads, or a list such as 1,8,64 for the speed-up charts'),
+    ('memory', 'SIZE', 'the cap on each run, or a list such as 64M,1G for tune and the memory chart'),
+    ('timeout', 'SECONDS', 'for each instance of each run'),
+    ('json', '', 'print each run as one JSON record'),
+    ('quiet', '', 'no progress'),
+    ('help', '', 'this text'),
+)
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise Refusal(f'{message}; see searchbench bench --help')
+
+
+def help_text() -> str:
+    lines = []
+    for name, value, meaning in OPTIONS:
+        head = f'  --{name} {value}'
+        lines += [head, ' ' * HELP_COLUMN + meaning] if len(head) >= HELP_COLUMN else [f'{head:26}{meaning}']
+    return '\n'.join(
+        [
+            f'Usage: searchbench bench [OPTION...] [{"|".join(ACTIONS)}]',
+            '',
+            SUMMARY,
+            '',
+            'Options:',
+            *lines,
+            '',
+            'Examples:',
+            EXAMPLES,
+        ]
+    )
+
+
+def parse(arguments: list[str]) -> argparse.Namespace:
+    parser = Parser(add_help=False, allow_abbrev=False)
+    parser.add_argument('action', nargs='?', default='run', choices=ACTIONS)
+    parser.add_argument('operands', nargs='*')
+    parser.add_argument('-h', dest='help', action='store_true')
+    for name, value, _ in OPTIONS:
+        parser.add_argument(
+            f'--{name}', action='append' if name in REPEATABLE else 'store' if value else 'store_true'
+        )
+    given = parser.parse_intermixed_args(arguments)
+    if len(given.operands) != (2 if given.action == 'compare' else 0) and not given.help:
+        parser.error(
+            'compare takes two labels or folders'
+            if given.action == 'compare'
+            else f'{given.operands[0]} is not an option'
+        )
+    label = given.label
+    if label is not None and (label in ('', '.', '..') or '/' in label or not label.isprintable()):
+        parser.error('a label is the name of one folder')
+    return given
+
+
+def rival(text: str, answer_pattern: str | None) -> Rival:
+    named = re.fullmatch(r'([^=\s]+)=(.+)', text, re.DOTALL)
+    command = split_command(named[2] if named else text)
+    if not command or not shutil.which(command[0]):
+        raise Refusal(f'--solver {text}: there is no such program')
+    try:
+        re.compile(answer_pattern or '')
+    except re.error as error:
+        raise Refusal(f'--answer {answer_pattern}: {error}') from None
+    return Rival(named[1] if named else Path(command[0]).name, tuple(command), answer_pattern)
+
+
+def settings(given: argparse.Namespace) -> Settings:
+    return Settings(
+        [parse_threads(word) for word in words(given.threads or '')] or [provenance.usable_cores()],
+        [parse_size(word) for word in words(re.sub(r'(?<=\d) (?=[A-Za-z])', '', given.memory or ''))],
+        parse_number(given.timeout) if given.timeout else None,
+        [rival(text, given.answer) for text in given.solver or []],
+    )

@@ -1,0 +1,182 @@
+"""Multiplies a suite's matrices out into jobs, each of which is one process."""
+import hashlib
+import itertools
+import os
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from benchmark.instances import Instance
+from benchmark.quantities import plural, size_option
+from benchmark.results import TABLES, Topic
+from benchmark.suite import ALGORITHMS, Experiment, Suite
+
+UNINFORMED = ('bfs', 'iddfs')
+SERIAL = ('astar', 'textbook')
+BUILD_TIMEOUT = 3600
+TABLES_TOPIC = Topic(TABLES, 'Building the tables')
+
+
+@dataclass(frozen=True)
+class Rival:
+    """Another solver's command line, with {file}, {board} and {threads} to fill in."""
+
+    name: str
+    command: tuple[str, ...]
+    answer_pattern: str | None
+
+
+@dataclass
+class Settings:
+    """What the user overrides."""
+
+    threads: list[int]
+    memory: list[int] = field(default_factory=list)
+    timeout: float | None = None
+    rivals: list[Rival] = field(default_factory=list)
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class Job:
+    experiment: Experiment
+    instances: tuple[Instance, ...]
+    threads: int
+    memory: int | None
+    timeout: float
+    algo: str = ''
+    heuristic: str = ''
+    method: str = ''
+    rival: Rival | None = None
+    deadline: float | None = None  # for the whole process, where that is tighter than the timeouts
+
+    @property
+    def name(self) -> str:
+        first = self.instances[0].name
+        return first if len(self.instances) == 1 else plural(len(self.instances), 'board') + ' from ' + first
+
+    @property
+    def solver(self) -> str:
+        parts = (ALGORITHMS.get(self.algo, ''), self.heuristic, self.method)
+        return self.rival.name if self.rival else ', '.join(filter(None, parts)) or 'searchbench'
+
+    @cached_property
+    def content(self) -> bytes:
+        return b''.join(instance.content() for instance in self.instances)
+
+    @cached_property
+    def arguments(self) -> list[str]:
+        """The command line, but for the program, the input file and the form of the output."""
+        command, *own = self.instances[0].command
+        options = {
+            'algo': 'idastar' if self.algo == 'textbook' else self.algo,
+            'heuristic': self.heuristic,
+            'method': self.method,
+            'threads': str(self.threads),
+            'memory': size_option(self.memory) if self.memory else '',
+            'timeout': f'{self.timeout:g}',
+        }
+        if self.experiment.topic.fixed_work:  # every iteration but the last, whose size is luck
+            options['max-bound'] = str(max(int(self.instances[0].answer or 0) - 1, 0))
+        return [
+            command,
+            *(word for key in options if options[key] for word in (f'--{key}', options[key])),
+            *(['--textbook'] if self.algo == 'textbook' else []),
+            *own,
+            *self.experiment.options,
+        ]
+
+    @cached_property
+    def identity(self) -> str:
+        experiment = self.experiment
+        return digest(
+            experiment.topic.name,
+            self.name,
+            self.content,
+            self.arguments,
+            self.rival,
+            experiment.isa,
+            experiment.empty_cache,
+            [instance.answer for instance in self.instances],
+        )
+
+
+def thread_counts(experiment: Experiment, given: list[int]) -> list[int]:
+    most = max(given)
+    sweep = given if len(given) > 1 else [2**power for power in range(most.bit_length())] + [most]
+    named = {'all': [most], 'sweep': [1, *sweep]}
+    return sorted(
+        {count for word in experiment.threads for count in named.get(word) or [min(int(word), most)]}
+    )
+
+
+def memory_limits(experiment: Experiment, given: list[int]) -> list[int | None]:
+    """Several limits are an axis, which the user's list replaces and the user's one limit cuts short."""
+    if len(experiment.memory) > 1 and len(given) > 1:
+        return [*sorted(set(given))]
+    if len(experiment.memory) <= 1 and given:
+        return [max(given)]
+    most = (
+        max(given) if given else os.sysconf('SC_PHYS_PAGES') * os.sysconf('SC_PAGE_SIZE') * 3 // 4 >> 20 << 20
+    )
+    return [*sorted({min(limit, most) for limit in experiment.memory})] or [None]
+
+
+def groups(experiment: Experiment) -> list[tuple[Instance, ...]]:
+    if not experiment.batch:
+        return [(instance,) for instance in experiment.instances]
+    commands = dict.fromkeys(instance.command for instance in experiment.instances)
+    return [tuple(each for each in experiment.instances if each.command == command) for command in commands]
+
+
+def experiment_jobs(experiment: Experiment, settings: Settings) -> list[Job]:
+    """Instance by instance, so that a slow spell of the machine falls on all solvers alike."""
+    threads = thread_counts(experiment, settings.threads)
+    limits = memory_limits(experiment, settings.memory)
+    timeout = settings.timeout or experiment.timeout
+    solvers = dict.fromkeys(
+        (1 if algo in SERIAL else count, algo, '' if algo in UNINFORMED else heuristic, method)
+        for algo, heuristic, method, count in itertools.product(
+            experiment.algos or [''], experiment.heuristics or [''], experiment.methods or [''], threads
+        )
+    )
+    jobs = []
+    for group in groups(experiment):
+        jobs += [
+            Job(experiment, group, count, limit, timeout, algo, heuristic, method)
+            for (count, algo, heuristic, method), limit in itertools.product(solvers, limits)
+        ]
+        jobs += [
+            Job(experiment, group, max(threads), None, timeout, rival=rival)
+            for rival in settings.rivals
+            if experiment.rivals
+        ]
+    return jobs
+
+
+def table_jobs(jobs: list[Job], settings: Settings) -> list[Job]:
+    """Tables are built first, and timed apart. --force makes that time independent of the cache."""
+    tables = dict.fromkeys(
+        (job.heuristic, job.instances[0].command[1:])
+        for job in jobs
+        if job.heuristic.startswith('pdb:') and job.instances[0].board and not job.experiment.empty_cache
+    )
+    building = Experiment(TABLES_TOPIC, [], options=['--force'])
+    model = Job(
+        building, (), max(job.threads for job in jobs), max(settings.memory, default=None), BUILD_TIMEOUT
+    )
+    return [
+        replace(
+            model,
+            heuristic=heuristic,
+            instances=(Instance(f'{shape[1]}, goal {shape[3]}', ('pdb', 'build', *shape)),),
+        )
+        for heuristic, shape in tables
+    ]
+
+
+def plan(suite: Suite, settings: Settings) -> list[Job]:
+    jobs = [job for experiment in suite.experiments for job in experiment_jobs(experiment, settings)]
+    return table_jobs(jobs, settings) + jobs

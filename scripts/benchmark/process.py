@@ -1,0 +1,65 @@
+"""Runs one process to its end or to a deadline, and leaves none of its children behind."""
+import contextlib
+import os
+import signal
+import subprocess
+import threading
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+GRACE_SECONDS = 2
+
+
+@dataclass
+class Ending:
+    code: int  # negative for a signal
+    seconds: float
+    peak_bytes: int  # never less than this script's own, which Linux carries over an exec
+    overran: bool
+    complaint: str
+
+
+def signal_group(group: int, number: int) -> None:
+    with contextlib.suppress(ProcessLookupError):
+        os.killpg(group, number)
+
+
+def run(
+    command: list[str],
+    environment: dict[str, str],
+    deadline: float,
+    output: Path,
+    source: Path = Path(os.devnull),
+) -> Ending:
+    errors = output.with_suffix('.errors')
+    ended, overran = threading.Event(), threading.Event()
+
+    def watch(group: int) -> None:
+        if not ended.wait(min(deadline, threading.TIMEOUT_MAX)):
+            overran.set()
+            signal_group(group, signal.SIGTERM)
+            if not ended.wait(GRACE_SECONDS):
+                signal_group(group, signal.SIGKILL)
+
+    with open(source, 'rb') as stdin, open(output, 'wb') as stdout, open(errors, 'wb') as stderr:
+        started = time.perf_counter()
+        child = subprocess.Popen(
+            command,
+            stdin=stdin,
+            stdout=stdout,
+            stderr=stderr,
+            env=os.environ | environment,
+            start_new_session=True,
+        )
+    try:
+        threading.Thread(target=watch, args=(child.pid,), daemon=True).start()
+        os.waitid(os.P_PID, child.pid, os.WEXITED | os.WNOWAIT)  # unreaped, it keeps the group's id ours
+        seconds = time.perf_counter() - started
+    finally:
+        ended.set()
+        signal_group(child.pid, signal.SIGKILL)
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+    complaint = errors.read_bytes()[-1000:].decode(errors='replace').strip().rpartition('\n')[2]
+    return Ending(child.returncode, seconds, usage.ru_maxrss * 1024, overran.is_set(), complaint)

@@ -1,0 +1,49 @@
+"""Progress on standard error: one live line on a terminal, and a line for each experiment anywhere."""
+import shutil
+import sys
+import time
+
+from benchmark.plan import Job
+from benchmark.quantities import duration_text, printable
+from benchmark.results import Run, run_line
+
+
+class Progress:
+    def __init__(self, quiet: bool, as_json: bool) -> None:
+        self.quiet, self.as_json = quiet, as_json
+        self.live = sys.stderr.isatty() and not quiet
+        self.started = time.monotonic()
+
+    @property
+    def elapsed(self) -> float:
+        return time.monotonic() - self.started
+
+    def clear(self) -> None:
+        if self.live:
+            print('\r\033[K', end='', file=sys.stderr, flush=True)
+
+    def warn(self, text: str) -> None:
+        self.clear()
+        print(printable(text), file=sys.stderr, flush=True)
+
+    def say(self, text: str) -> None:
+        if not self.quiet:
+            self.warn(text)
+
+    def starting(self, job: Job, done: int, planned: int, seconds_left: float) -> None:
+        if self.live:
+            left = f', about {duration_text(seconds_left)} left' if seconds_left else ''
+            line = printable(f'[{done + 1}/{planned}{left}] {job.solver} on {job.name}')
+            print(
+                '\r\033[K' + line[: shutil.get_terminal_size().columns - 1],
+                end='',
+                file=sys.stderr,
+                flush=True,
+            )
+
+    def ended(self, run: Run) -> None:
+        if not run.sound:
+            self.warn(f'{run.verdict.upper()}: {run.solver} on {run.instance}: {run.note}')
+        if self.as_json:
+            self.clear()
+            print(run_line(run), end='', flush=True)

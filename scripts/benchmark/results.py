@@ -1,0 +1,223 @@
+"""The stored results: run.json describes a benchmark, and runs.jsonl gains a line as each run ends.
+
+Within a format version fields are only added, each with a default, and a reader skips those it does not know.
+"""
+import csv
+import fcntl
+import json
+import os
+import shutil
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+from typing import Any, TypeVar
+
+from benchmark.home import Record, Refusal
+
+FORMAT = 1
+CHARTS = ('time', 'memory', 'nodes', 'cactus', 'whole', 'speed-up', 'table-size', 'memory-limit', 'trade-off')
+MEASURES = (
+    'search',
+    'process',
+    'median',
+    'slowest',
+    'peak',
+    'rate',
+    'bytes',
+    'gap',
+    'speed-up',
+    'expansions',
+)
+LIMITS = ('time-limit', 'memory-limit')
+TABLES = 'tables'  # the experiment that table building is recorded under
+
+
+@dataclass
+class Topic:
+    """What the report needs to know of an experiment."""
+
+    name: str
+    title: str
+    charts: list[str] = field(default_factory=list)
+    axis: str = ''
+    fixed_work: bool = False
+
+
+@dataclass
+class Target:
+    title: str
+    measure: str
+    of: str
+    against: str
+    limit: float
+    at_most: bool
+    peer: str
+
+
+@dataclass
+class Run:
+    experiment: str
+    instance: str
+    solver: str
+    threads: int
+    memory: int | None = None
+    timeout: float = 0
+    status: str = ''
+    verdict: str = 'unchecked'  # or right, agreed, wrong, failed
+    note: str = ''
+    answer: str | None = None
+    expected: str | None = None
+    lower_bound: float | None = None
+    size: int | None = None
+    instances: int = 1
+    solved: int = 0
+    seconds: float = 0
+    setup_seconds: float = 0
+    process_seconds: float = 0
+    search_samples: list[float] = field(default_factory=list)
+    process_samples: list[float] = field(default_factory=list)
+    peak_bytes: int = 0
+    expanded: int | None = None
+    generated: int | None = None
+    complete_expanded: int | None = None
+    complete_generated: int | None = None
+    table_bytes: int | None = None
+    algo: str = ''
+    heuristic: str = ''
+    family: str = ''
+    isa: str = ''
+    yardstick: float | None = None
+    arguments: list[str] = field(default_factory=list)
+    problem: str = ''  # a digest of the input and the question: equal problems have equal answers
+    job: str = ''  # a digest of everything that was asked, by which a benchmark resumes
+
+    @property
+    def sound(self) -> bool:
+        return self.verdict not in ('wrong', 'failed')
+
+    @property
+    def finished(self) -> bool:
+        return self.solved == self.instances and self.sound
+
+
+@dataclass
+class Results:
+    label: str
+    suite: str
+    title: str
+    setup: Record
+    topics: list[Topic]
+    targets: list[Target] = field(default_factory=list)
+    peers: str = ''
+    heuristics: dict[str, str] = field(default_factory=dict)
+    planned: int = 0
+    fingerprint: str = ''
+    complete: bool = False
+    elapsed_seconds: float = 0
+    runs: list[Run] = field(default_factory=list)
+
+    def of(self, experiment: str) -> list[Run]:
+        return [run for run in self.runs if run.experiment == experiment]
+
+
+Stored = TypeVar('Stored', Topic, Target, Run, Results)
+
+
+def build(kind: type[Stored], record: Record) -> Stored:
+    return kind(**{known.name: record[known.name] for known in fields(kind) if known.name in record})
+
+
+def load(folder: Path) -> Results:
+    path = folder / 'run.json'
+    if not path.is_file():
+        raise Refusal(f'there are no results in {folder}')
+    try:
+        head = json.loads(path.read_bytes())
+        if head['format'] > FORMAT:
+            raise Refusal(f'{path} is in format {head["format"]}; this searchbench reads up to {FORMAT}')
+        results = build(
+            Results,
+            head
+            | {
+                'topics': [build(Topic, topic) for topic in head['topics']],
+                'targets': [build(Target, target) for target in head['targets']],
+            },
+        )
+    except (ValueError, KeyError, TypeError) as error:
+        raise Refusal(f'{path} is damaged: {error}') from None
+    path = folder / 'runs.jsonl'
+    # What follows the last line end is a run that a kill cut short.
+    for number, line in enumerate(path.read_bytes().split(b'\n')[:-1] if path.exists() else [], 1):
+        try:
+            results.runs.append(build(Run, json.loads(line)))
+        except (ValueError, TypeError) as error:
+            raise Refusal(f'{path}:{number} is damaged: {error}') from None
+    return results
+
+
+def replace_file(path: Path, text: str) -> None:
+    draft = path.with_name(path.name + '.new')
+    draft.write_text(text, encoding='utf-8')
+    draft.replace(path)
+
+
+def run_line(run: Run) -> str:
+    return (
+        json.dumps({key: value for key, value in asdict(run).items() if value not in (None, '', [])}) + '\n'
+    )
+
+
+class Store:
+    """The folder of one label, held against other benchmarks while this one writes to it."""
+
+    def __init__(self, folder: Path, results: Results, fresh: bool) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        self.folder, self.results = folder, results
+        self.lock = os.open(folder, os.O_RDONLY)
+        try:
+            fcntl.flock(self.lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise Refusal(f'another benchmark is writing to {folder}; choose another label') from None
+        self.moved_to: Path | None = None
+        if (folder / 'run.json').exists():
+            earlier = None if fresh else load(folder)
+            if earlier and not earlier.complete and earlier.fingerprint == results.fingerprint:
+                self.results = earlier
+            else:
+                self.set_aside()
+        self.save()
+
+    def set_aside(self) -> None:
+        self.moved_to = self.folder.with_name(self.folder.name + '.previous')
+        self.moved_to.mkdir(exist_ok=True)
+        for name in ('runs.jsonl', 'runs.csv', 'report.md', 'report.html', 'run.json'):
+            (self.moved_to / name).unlink(missing_ok=True)
+            if (self.folder / name).exists():
+                shutil.move(self.folder / name, self.moved_to / name)
+
+    def save(self) -> None:
+        head = {
+            known.name: getattr(self.results, known.name) for known in fields(Results) if known.name != 'runs'
+        }
+        replace_file(self.folder / 'runs.jsonl', ''.join(map(run_line, self.results.runs)))
+        replace_file(
+            self.folder / 'run.json', json.dumps({'format': FORMAT} | head, indent=1, default=asdict) + '\n'
+        )
+
+    def add(self, run: Run) -> None:
+        with open(self.folder / 'runs.jsonl', 'a', encoding='utf-8') as file:
+            file.write(run_line(run))
+        self.results.runs.append(run)
+
+
+def cell(value: Any) -> Any:
+    """A spreadsheet runs text that starts like a formula, unless an apostrophe goes before it."""
+    if isinstance(value, list):
+        value = ' '.join(map(str, value))
+    return "'" + value if isinstance(value, str) and value.lstrip().startswith(tuple('=+-@')) else value
+
+
+def export_csv(results: Results, path: Path) -> None:
+    with open(path, 'w', newline='', encoding='utf-8', errors='replace') as file:
+        writer = csv.writer(file, lineterminator='\n')
+        writer.writerow(known.name for known in fields(Run))
+        writer.writerows(map(cell, asdict(run).values()) for run in results.runs)

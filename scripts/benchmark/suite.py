@@ -1,0 +1,207 @@
+"""Reads a suite: an INI file of experiments and targets. docs/benchmark.md describes the keys."""
+import configparser
+import shlex
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from benchmark import instances
+from benchmark.home import BENCH, Refusal
+from benchmark.instances import Instance
+from benchmark.quantities import parse_number, parse_size, parse_threads, words
+from benchmark.results import CHARTS, MEASURES, Target, Topic
+
+GIVEN = 'given'  # in a list of instances: those of --instances
+ALGORITHMS = {
+    'auto': 'Default',
+    'bfs': 'BFS',
+    'iddfs': 'IDDFS',
+    'astar': 'A*',
+    'hdastar': 'HDA*',
+    'idastar': 'IDA*',
+    'textbook': 'Textbook IDA*',
+}
+EXPERIMENT_KEYS = (
+    'title',
+    'instances',
+    'command',
+    'algo',
+    'heuristic',
+    'method',
+    'options',
+    'isa',
+    'threads',
+    'memory',
+    'timeout',
+    'batch',
+    'cache',
+    'work',
+    'repeat',
+    'rivals',
+    'charts',
+    'axis',
+    'seconds',
+)
+SUITE_KEYS = ('title', 'peers', 'yardstick-memory', 'threads', 'memory', 'timeout', 'repeat')
+TARGET_KEYS = ('measure', 'of', 'against', 'at-most', 'at-least', 'peer')
+
+
+@dataclass
+class Experiment:
+    topic: Topic
+    instances: list[Instance]
+    algos: list[str] = field(default_factory=list)
+    heuristics: list[str] = field(default_factory=list)
+    methods: list[str] = field(default_factory=list)
+    options: list[str] = field(default_factory=list)
+    isa: str = ''
+    threads: list[str] = field(default_factory=lambda: ['all'])
+    memory: list[int] = field(default_factory=list)
+    timeout: float = 60
+    batch: bool = False  # all instances in one process
+    empty_cache: bool = False
+    repeat: float = 0  # the seconds that hyperfine may spend on repeating a run
+    rivals: bool = False
+    seconds: float = 0  # about how long it takes on two cores
+
+
+@dataclass
+class Suite:
+    name: str
+    title: str
+    experiments: list[Experiment]
+    targets: list[Target] = field(default_factory=list)
+    peers: str = ''
+    yardstick_memory: int = 1 << 30
+
+
+Section = dict[str, str]
+
+
+def one_of(key: str, value: str, allowed: tuple[str, ...]) -> str:
+    if value not in allowed:
+        raise Refusal(f'{key} = {value}: expected one of {", ".join(allowed)}')
+    return value
+
+
+def switch(section: Section, key: str, off: str = 'no', on: str = 'yes') -> bool:
+    return one_of(key, section.get(key, off), (off, on)) == on
+
+
+def split_command(text: str) -> list[str]:
+    try:
+        return shlex.split(text)
+    except ValueError as error:
+        raise Refusal(f'{text}: {error}') from None
+
+
+def read_experiment(name: str, section: Section, base: Path, given: list[Instance]) -> Experiment:
+    command = split_command(section.get('command') or 'solve')
+    chosen = [
+        instance
+        for choice in split_command(section.get('instances', ''))
+        for instance in (given if choice == GIVEN else instances.load(choice, command, base))
+    ]
+    if not chosen:
+        raise Refusal('there are no instances; list some, or give --instances')
+    topic = Topic(
+        name,
+        section.get('title', name),
+        [one_of('charts', chart, CHARTS) for chart in words(section.get('charts', ''))],
+        section.get('axis', 'Solution length (moves)'),
+        switch(section, 'work', 'whole', 'fixed'),
+    )
+    if topic.fixed_work and not all(instance.board and instance.answer for instance in chosen):
+        raise Refusal('work = fixed needs boards whose optimum is known')
+    if switch(section, 'batch') and not all(instance.board for instance in chosen):
+        raise Refusal('batch = yes is for boards')
+    return Experiment(
+        topic,
+        list(dict.fromkeys(chosen)),
+        algos=[one_of('algo', algo, tuple(ALGORITHMS)) for algo in words(section.get('algo', ''))],
+        heuristics=section.get('heuristic', '').split(),
+        methods=words(section.get('method', '')),
+        options=split_command(section.get('options', '')),
+        isa=section.get('isa', ''),
+        threads=[
+            word if word in ('all', 'sweep') else str(parse_threads(word))
+            for word in words(section.get('threads') or 'all')
+        ],
+        memory=[parse_size(word) for word in words(section.get('memory', ''))],
+        timeout=parse_number(section.get('timeout', '60')),
+        batch=switch(section, 'batch'),
+        empty_cache=switch(section, 'cache', 'ready', 'empty'),
+        repeat=0 if section.get('repeat', '0') == '0' else parse_number(section['repeat']),
+        rivals=switch(section, 'rivals'),
+        seconds=parse_number(section['seconds']) if 'seconds' in section else 0,
+    )
+
+
+def read_target(title: str, section: Section, known: tuple[str, ...]) -> Target:
+    measure = one_of('measure', section.get('measure', ''), MEASURES)
+    if ('at-most' in section) == ('at-least' in section):
+        raise Refusal('give either at-most or at-least')
+    is_ratio = measure in ('speed-up', 'expansions')
+    return Target(
+        title,
+        measure,
+        one_of('of', section.get('of', ''), known),
+        one_of('against', section.get('against', ''), known) if is_ratio else '',
+        parse_number(section['at-most' if 'at-most' in section else 'at-least']),
+        'at-most' in section,
+        section.get('peer', ''),
+    )
+
+
+def find(name: str) -> Path:
+    shipped = {path.stem: path for path in sorted(BENCH.glob('suites/*.ini'))}
+    if name not in shipped and not Path(name).is_file():
+        raise Refusal(f'{name} is neither a file nor a suite ({", ".join(shipped)})')
+    return shipped.get(name, Path(name))
+
+
+def read_sections(path: Path) -> dict[str, Section]:
+    parser = configparser.ConfigParser(interpolation=None)
+    try:
+        parser.read_string(path.read_text(encoding='utf-8-sig'), str(path))
+    except (configparser.Error, UnicodeError) as error:
+        raise Refusal(f'{path}: {error}') from None
+    return {name: dict(parser[name]) for name in parser.sections()}
+
+
+def takes_given(name: str) -> bool:
+    return any(
+        GIVEN in section.get('instances', '').split() for section in read_sections(find(name)).values()
+    )
+
+
+def add_section(
+    suite: Suite, name: str, section: Section, shared: Section, path: Path, given: list[Instance]
+) -> None:
+    is_target = name.startswith('target ')
+    for key in section:
+        one_of('key', key, SUITE_KEYS if name == 'suite' else TARGET_KEYS if is_target else EXPERIMENT_KEYS)
+    if name == 'suite':
+        suite.yardstick_memory = parse_size(section.get('yardstick-memory', '1G'))
+    elif is_target:
+        known = ('tables', *(experiment.topic.name for experiment in suite.experiments))
+        suite.targets.append(read_target(name.removeprefix('target '), section, known))
+    elif name == 'tables' or not name.isascii() or not name.replace('-', '').isalnum():
+        raise Refusal('name an experiment with letters, digits and -, and not "tables"')
+    else:
+        suite.experiments.append(read_experiment(name, shared | section, path.parent, given))
+
+
+def read(name: str, given: list[Instance]) -> Suite:
+    path = find(name)
+    sections = read_sections(path)
+    head = sections.get('suite', {})
+    suite = Suite(path.stem, head.get('title', path.stem), [], peers=' '.join(head.get('peers', '').split()))
+    shared = {key: head[key] for key in head if key in EXPERIMENT_KEYS and key != 'title'}
+    for title, section in sections.items():
+        try:
+            add_section(suite, title, section, shared, path, given)
+        except Refusal as error:
+            raise Refusal(f'{path}: [{title}]: {error}') from None
+    if not suite.experiments:
+        raise Refusal(f'{path} has no experiments')
+    return suite

@@ -1,0 +1,1 @@
+"""Turns recorded results, and nothing else, into charts and text."""

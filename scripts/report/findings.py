@@ -1,0 +1,167 @@
+"""What one experiment found, as tables and as sentences computed from its runs."""
+from collections import Counter
+
+from benchmark.quantities import bytes_text, count_text, figure, plural, seconds_text
+from benchmark.results import Run, Topic
+from report import summary
+from report.document import Bullets, Page, Paragraph, Table
+
+MOST_OPPONENTS = 6  # with more solvers than this, each is set against the fastest only
+
+
+def listed(parts: list[str]) -> str:
+    return ' and '.join(filter(None, [', '.join(parts[:-1]), *parts[-1:]]))
+
+
+def solved_text(runs: list[Run]) -> str:
+    return f'{sum(run.solved for run in runs if run.sound)} of {sum(run.instances for run in runs)}'
+
+
+def stops(runs: list[Run]) -> Counter[str]:
+    return Counter(run.status if run.sound else run.verdict for run in runs if not run.finished)
+
+
+def nodes_text(runs: list[Run]) -> str:
+    counts = [run.expanded for run in runs if run.expanded is not None]
+    return count_text(sum(counts)) if counts else ''
+
+
+def figures(runs: list[Run]) -> list[str]:
+    ours = runs[0].algo != 'rival'
+    return [
+        seconds_text(sum(run.seconds for run in runs)) if ours else '',
+        seconds_text(sum(run.setup_seconds for run in runs)) if ours else '',
+        summary.process_text(runs),
+        bytes_text(max(run.peak_bytes for run in runs)),
+        nodes_text(runs),
+    ]
+
+
+FIGURES = ['Search', 'Set-up', 'Whole process', 'Peak memory', 'Expanded']
+
+
+def totals(runs: list[Run]) -> Table:
+    return Table(
+        ['Solver', 'Stopped by', 'Solved', *FIGURES],
+        [
+            [
+                name,
+                ', '.join(f'{reason} ({count})' for reason, count in stops(group).items()),
+                solved_text(group),
+                *figures(group),
+            ]
+            for name, group in summary.by_solver(runs, with_family=True).items()
+        ],
+        2,
+    )
+
+
+def each_run(runs: list[Run], shown: list[Run], folded: str = '', html_only: bool = False) -> Table:
+    names = {id(run): name for name, group in summary.by_solver(runs).items() for run in group}
+    return Table(
+        ['Instance', 'Solver', 'Status', 'Check', 'Answer', 'Lower bound', *FIGURES],
+        [
+            [
+                run.instance,
+                names[id(run)],
+                run.status,
+                run.verdict,
+                run.answer or '',
+                '' if run.lower_bound is None or run.finished else f'{run.lower_bound:g}',
+                *figures([run]),
+            ]
+            for run in shown
+        ],
+        4,
+        folded,
+        html_only,
+    )
+
+
+def sentence(name: str, series: summary.Series, opponents: list[str], clock: summary.Clock) -> str:
+    runs = series[name]
+    reasons = [
+        f'{"hit the " + reason.replace("-", " ") if reason.endswith("limit") else "was marked " + reason}'
+        f' on {count}'
+        for reason, count in stops(runs).items()
+    ]
+    ratios = {
+        other: summary.ratio_on_common(runs, series[other], clock) for other in opponents if other != name
+    }
+    paces = [f'{summary.pace(ratio[0])} {other} (on {ratio[1]})' for other, ratio in ratios.items() if ratio]
+    return (
+        f'{name} {listed([f"solved {solved_text(runs)}", *reasons])}, in at most '
+        f'{bytes_text(max(run.peak_bytes for run in runs))}.'
+        + (f' It was {"; ".join(paces)}.' if paces else '')
+    )
+
+
+def ranking(runs: list[Run]) -> tuple[summary.Series, list[str]]:
+    """The solvers, and their names from the best down: most solved first, then least time."""
+    series, clock = summary.by_solver(runs), summary.clock_for(runs)[1]
+    return series, sorted(
+        series,
+        key=lambda name: (
+            -sum(run.solved for run in series[name] if run.sound),
+            sum(map(clock, series[name])),
+        ),
+    )
+
+
+def comparison(runs: list[Run]) -> Page:
+    (series, ranked), (clock_name, clock) = ranking(runs), summary.clock_for(runs)
+    if len(series) < 2:
+        return []
+    opponents = ranked if len(ranked) <= MOST_OPPONENTS else ranked[:1]
+    return [
+        Paragraph(
+            f'From the best down. Each ratio is of {clock_name} in all, on the instances that both '
+            'solved, whose number is in brackets.'
+        ),
+        Bullets([sentence(name, series, opponents, clock) for name in ranked]),
+    ]
+
+
+def headline(topic: Topic, runs: list[Run]) -> str:
+    series, ranked = ranking(runs)
+    best, (clock_name, clock) = series[ranked[0]], summary.clock_for(runs)
+    who = f'{ranked[0]} did best, with ' if len(ranked) > 1 else ''
+    return (
+        f'{topic.title}: {who}{solved_text(best)} solved in {seconds_text(sum(map(clock, best)))} '
+        f'of {clock_name}.'
+    )
+
+
+def scaling(topic: Topic, runs: list[Run]) -> list[str]:
+    best, curves = summary.speed_ups(runs)
+    baseline = (
+        'its own one thread' if len({run.solver for run in runs}) == 1 else f'the best serial code ({best})'
+    )
+    return [
+        f'{topic.title}: on {plural(max(gains), "thread")} it was {summary.pace(1 / gains[max(gains)])} '
+        f'{baseline}, an efficiency of {figure(100 * gains[max(gains)] / max(gains))}%.'
+        for gains in curves.values()
+        if gains
+    ]
+
+
+def conditions(topic: Topic, runs: list[Run]) -> str:
+    limits = sorted({run.memory for run in runs if run.memory})
+    *fewer, most = sorted({run.threads for run in runs})
+    threads = ' or '.join([*map(str, fewer), plural(most, 'thread')])
+    memory = (
+        f'a memory limit of {" or ".join(map(bytes_text, limits))}' if limits else 'the default memory limit'
+    )
+    return (
+        f'{plural(len(runs), "run")} on {threads}, with '
+        f'{memory} and {seconds_text(runs[0].timeout)} for each instance.'
+        + ' The work is fixed: every iteration but the last, whose size is luck.' * topic.fixed_work
+    )
+
+
+def tables(runs: list[Run]) -> Page:
+    stopped = [run for run in runs if not run.finished]
+    page: Page = [totals(runs)]
+    if stopped:
+        page.append(each_run(runs, stopped, f'{plural(len(stopped), "run")} that did not finish'))
+    return [*page, each_run(runs, runs, 'Every run', html_only=True)]

@@ -1,0 +1,119 @@
+"""Groups an experiment's runs by solver, and compares the groups."""
+import statistics
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+
+from benchmark.quantities import bytes_text, figure, plural, seconds_text
+from benchmark.results import Run
+
+NOISE = 1.1  # ratios nearer to 1 than this are called even
+
+Series = dict[str, list[Run]]
+Clock = Callable[[Run], float]
+
+
+def grouped(runs: Iterable[Run], key: Callable[[Run], str]) -> Series:
+    groups = defaultdict(list)
+    for run in runs:
+        groups[key(run)].append(run)
+    return dict(groups)
+
+
+def by_solver(runs: list[Run], with_memory: bool = True, with_family: bool = False) -> Series:
+    """A group's name holds what tells it from the others."""
+    alike = grouped(runs, lambda run: run.solver)
+    threads_vary = {solver for solver in alike if len({run.threads for run in alike[solver]}) > 1}
+    memory_varies = with_memory and len({run.memory for run in runs if run.memory}) > 1
+    family_varies = with_family and len({run.family for run in runs}) > 1
+
+    def name(run: Run) -> str:
+        return ', '.join(
+            filter(
+                None,
+                [
+                    run.family if family_varies else '',
+                    '' if family_varies and len(alike) == 1 else run.solver,
+                    plural(run.threads, 'thread') if run.solver in threads_vary else '',
+                    bytes_text(run.memory) if memory_varies and run.memory else '',
+                ],
+            )
+        )
+
+    return grouped(runs, name)
+
+
+def search_seconds(run: Run) -> float:
+    return max(run.seconds, 1e-6)
+
+
+def process_seconds(run: Run) -> float:
+    return run.process_seconds
+
+
+def clock_for(runs: list[Run]) -> tuple[str, Clock]:
+    """Of another solver only the whole process can be timed, so then ours is too."""
+    if any(run.algo == 'rival' or run.instances > 1 for run in runs):
+        return 'whole-process time', process_seconds
+    return 'search time', search_seconds
+
+
+def sizes(runs: list[Run]) -> dict[str, float]:
+    """Each instance's place on the x axis. A user's board has the length found, else the best lower bound."""
+    found: dict[str, float] = {}
+    for run in runs:
+        length = int(run.answer) if run.answer and run.answer.isdecimal() and run.status == 'solved' else 0
+        found[run.instance] = run.size or max(found.get(run.instance, 0), length, run.lower_bound or 0)
+    return found
+
+
+def ratio_on_common(one: list[Run], other: list[Run], value: Clock) -> tuple[float, int] | None:
+    """The ratio of the two totals over the instances that both finished, and how many those are."""
+    ours, theirs = ({run.instance: run for run in runs if run.finished} for runs in (one, other))
+    common = ours.keys() & theirs.keys()
+    above, below = (sum(value(runs[name]) for name in common) for runs in (ours, theirs))
+    return (above / below, sum(ours[name].instances for name in common)) if above and below else None
+
+
+def pace(ratio: float) -> str:
+    """Words for a ratio of times, to stand before the name of the other side."""
+    if 1 / NOISE < ratio < NOISE:
+        return 'about as fast as'
+    return f'{figure(ratio)}× slower than' if ratio > 1 else f'{figure(1 / ratio)}× faster than'
+
+
+def deviation(samples: list[float]) -> float:
+    return statistics.stdev(samples) if len(samples) > 1 else 0
+
+
+def process_text(runs: list[Run]) -> str:
+    """The total, with its standard deviation if every part was repeated."""
+    total = sum(run.process_seconds for run in runs)
+    if not total or not all(run.process_samples for run in runs):
+        return seconds_text(total)
+    spread = sum(deviation(run.process_samples) ** 2 for run in runs) ** 0.5
+    return f'{seconds_text(total)} ± {100 * spread / total:.0f}%'
+
+
+def speed_ups(runs: list[Run]) -> tuple[str, dict[str, dict[int, float]]]:
+    """The fastest one-thread solver, and each parallel solver's speed-up over it, by threads."""
+    serial = {
+        solver: group
+        for solver, group in grouped(
+            (run for run in runs if run.threads == 1), lambda run: run.solver
+        ).items()
+        if all(run.finished for run in group)
+    }
+    if not serial:
+        return '', {}
+    best = min(serial, key=lambda solver: sum(map(search_seconds, serial[solver])))
+    curves = {}
+    for solver, group in grouped(runs, lambda run: run.solver).items():
+        teams = grouped(group, lambda run: str(run.threads)).values()
+        ratios = {
+            team[0].threads: ratio_on_common(serial[best], team, search_seconds)
+            for team in teams
+            if all(run.finished for run in team)
+        }
+        if group[0].algo not in ('astar', 'textbook'):
+            curves[solver] = {threads: ratio[0] for threads, ratio in ratios.items() if ratio}
+    return best, curves
