@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { NODES_FOR_A_TASK = 512, MOST_TASKS = 1 << 17, FEWEST_WHEN_LOCATING = 12 };
+enum { NODES_FOR_A_TASK = 512, MOST_TASKS = 1 << 16, FEWEST_WHEN_LOCATING = 12 };
 
 struct running {
   const struct deepening_domain *domain;

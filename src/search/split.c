@@ -91,8 +91,9 @@ enum status split_root(const struct split_tree *tree, const void *root, size_t w
   for (int depth = 0; !status && opened && depth < tree->max_levels && list->count && list->count < wanted;
        depth++) {
     struct level level;
-    status = STATUS_MEMORY_LIMIT;
-    if (level_create(&level, tree, list->count)) {
+    opened = level_create(&level, tree, list->count);
+    if (!opened && depth == 0) status = STATUS_MEMORY_LIMIT;
+    if (opened) {
       opened = expand_level(tree, list, &level, counts);
       keep_children(tree, &level, list);
       status = stop_status();

@@ -36,7 +36,8 @@ static inline void *task_at(const struct task_list *list, size_t number) {
   return list->tasks + number * list->task_bytes;
 }
 
-// Splits until there are at least `wanted` tasks, if the tree has as many. Adds the work done to `counts`.
+// Splits until there are at least `wanted` tasks, if the tree has as many and the memory cap allows. Adds the
+// work done to `counts`.
 enum status split_root(const struct split_tree *tree, const void *root, size_t wanted, struct task_list *list,
                        struct counts *counts);
 

@@ -44,21 +44,37 @@ class ProgramTest(unittest.TestCase):
 
     def run_program(self, *arguments, stdin='', code=0, env=None, **options):
         """Runs searchbench and checks its exit code, unless that is None."""
-        done = subprocess.run([PROGRAM, *map(str, arguments)], input=stdin, capture_output=True, text=True,
-                              errors='replace', env={**self.env, **(env or {})}, timeout=120, **options)
+        done = subprocess.run(
+            [PROGRAM, *map(str, arguments)],
+            input=stdin,
+            capture_output=True,
+            text=True,
+            errors='replace',
+            env={**self.env, **(env or {})},
+            timeout=120,
+            **options
+        )
         if code is not None:
             self.assertEqual(done.returncode, code, done.stderr)
         return done
 
     def records(self, *arguments, **options):
-        return [json.loads(line) for line in self.run_program(*arguments, '--json', **options).stdout.splitlines()]
+        return [
+            json.loads(line) for line in self.run_program(*arguments, '--json', **options).stdout.splitlines()
+        ]
 
     def record(self, *arguments, **options):
         (only,) = self.records(*arguments, **options)
         return only
 
     def start_program(self, *arguments, **options):
-        options = {'stdout': subprocess.PIPE, 'stderr': subprocess.PIPE, 'text': True, 'env': self.env, **options}
+        options = {
+            'stdout': subprocess.PIPE,
+            'stderr': subprocess.PIPE,
+            'text': True,
+            'env': self.env,
+            **options,
+        }
         process = self.enterContext(subprocess.Popen([PROGRAM, *map(str, arguments)], **options))
         self.addCleanup(process.kill)
         return process

@@ -19,6 +19,7 @@ def wait_until_it_catches_signals(process):
     def caught():
         status = Path(f'/proc/{process.pid}/status').read_text()
         return int(status.split('SigCgt:')[1].split()[0], 16) >> (signal.SIGTERM - 1) & 1
+
     while process.poll() is None and not caught():
         time.sleep(0.01)
 
@@ -34,9 +35,15 @@ class Limits(ProgramTest):
             self.assert_stopped(record, 'time-limit')
 
     def test_timeout_while_a_table_is_built(self):
-        self.assert_stopped(self.record('solve', *HARD, '--heuristic', 'pdb:6-6-6-6', '--timeout', 0.1, code=3), 'time-limit')
-        for command in (('pdb', 'build', '--heuristic', 'pdb:7-8'), ('census', '--size', '4x4'), ('generate', '--size', '4x4', '--depth', 80),
-                        ('heuristic', 'check', '--size', '5x2', '--heuristic', 'manhattan')):
+        self.assert_stopped(
+            self.record('solve', *HARD, '--heuristic', 'pdb:6-6-6-6', '--timeout', 0.1, code=3), 'time-limit'
+        )
+        for command in (
+            ('pdb', 'build', '--heuristic', 'pdb:7-8'),
+            ('census', '--size', '4x4'),
+            ('generate', '--size', '4x4', '--depth', 80),
+            ('heuristic', 'check', '--size', '5x2', '--heuristic', 'manhattan'),
+        ):
             self.assertEqual(self.record(*command, '--timeout', 0.05, code=3)['status'], 'time-limit')
         self.assertEqual(list(self.cache.glob('*.tmp')), [])
 
@@ -56,7 +63,19 @@ class Limits(ProgramTest):
 
     def test_running_out_of_memory_is_a_result(self):
         for algorithm, threads in (('bfs', 2), ('astar', 1), ('hdastar', 2), ('hdastar', 64)):
-            record = self.record('solve', *HARD, '--algo', algorithm, '--heuristic', 'manhattan', '--memory', '128M', '--threads', threads, code=3)
+            record = self.record(
+                'solve',
+                *HARD,
+                '--algo',
+                algorithm,
+                '--heuristic',
+                'manhattan',
+                '--memory',
+                '128M',
+                '--threads',
+                threads,
+                code=3,
+            )
             self.assert_stopped(record, 'memory-limit')
             self.assertGreater(record['expanded'], 100000)
             self.assertLess(record['peak_bytes'], (128 + 32) << 20)
@@ -65,6 +84,7 @@ class Limits(ProgramTest):
     def test_the_default_cap_honours_ulimit(self):
         def limit():
             resource.setrlimit(resource.RLIMIT_AS, (300 << 20, 300 << 20))
+
         record = self.record('solve', *HARD, '--algo', 'bfs', '--threads', 2, preexec_fn=limit, code=3)
         self.assert_stopped(record, 'memory-limit')
         self.assertRegex(record['message'], r'cap of [\d.]+ MiB')
@@ -73,17 +93,23 @@ class Limits(ProgramTest):
         for algorithm in ALGORITHMS:
             for env, threads in (({}, 256), ({'OMP_THREAD_LIMIT': '1'}, 1)):
                 record = self.record('solve', *EASY, '--algo', algorithm, '--threads', 256, env=env)
-                self.assertEqual((record['length'], record['threads']), (31, 1 if algorithm == 'astar' else threads))
+                self.assertEqual(
+                    (record['length'], record['threads']), (31, 1 if algorithm == 'astar' else threads)
+                )
         self.assertEqual(self.record('solve', *EASY, env={'OMP_NUM_THREADS': '1'})['threads'], 1)
 
     def test_a_closed_pipe_ends_it_quietly(self):
-        process = self.start_program('generate', '--size', '4x4', '--count', 10 ** 12)
+        process = self.start_program('generate', '--size', '4x4', '--count', 10**12)
         process.stdout.readline()
         process.stdout.close()
         self.assertEqual((process.wait(20), process.stderr.read()), (-signal.SIGPIPE, ''))
 
     def test_a_full_disk_exits_4(self):
-        for command in (('generate', '--size', '4x4', '--count', 10 ** 12), ('solve', *EASY), ('census', '--size', '2x2', '--json')):
+        for command in (
+            ('generate', '--size', '4x4', '--count', 10**12),
+            ('solve', *EASY),
+            ('census', '--size', '2x2', '--json'),
+        ):
             with open('/dev/full', 'w') as full:
                 process = self.start_program(*command, stdout=full)
             self.assertEqual(process.wait(20), 4)
@@ -95,4 +121,6 @@ class Limits(ProgramTest):
         os.close(theirs)
         self.assertRegex(os.read(ours, 200).decode(), r'\[#* *\].*bound \d+.*nodes.*M/s')
         os.close(ours)
-        self.assertEqual(self.run_program('solve', *HARD, '--heuristic', 'manhattan', '--timeout', 1.2, code=3).stderr, '')
+        self.assertEqual(
+            self.run_program('solve', *HARD, '--heuristic', 'manhattan', '--timeout', 1.2, code=3).stderr, ''
+        )

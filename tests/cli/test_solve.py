@@ -23,7 +23,9 @@ class Answers(ProgramTest):
         for file, arguments, answer in cases:
             with self.subTest(file.name):
                 records = self.records(*arguments, file, code=CODES.get(answer, 0))
-                self.assertEqual(','.join(str(record.get('length', record['status'])) for record in records), answer)
+                self.assertEqual(
+                    ','.join(str(record.get('length', record['status'])) for record in records), answer
+                )
 
     def test_cases(self):
         self.check_known(CASES)
@@ -40,26 +42,43 @@ class Answers(ProgramTest):
     def test_textbook_reproduces_the_published_node_counts(self):
         rows = [row for row in KORF if int(row['ida_manhattan_generated']) < 4e6]
         records = self.records('solve', '-', '--textbook', stdin=boards_of(rows))
-        self.assertEqual([(record['generated'] + 1, record['threads']) for record in records],
-                         [(int(row['ida_manhattan_generated']), 1) for row in rows])
+        self.assertEqual(
+            [(record['generated'] + 1, record['threads']) for record in records],
+            [(int(row['ida_manhattan_generated']), 1) for row in rows],
+        )
 
     def test_large_searches_are_the_same_at_any_thread_count(self):
-        runs = [self.record('solve', '-', '--heuristic', 'manhattan', '--threads', threads, stdin=boards_of(KORF[3:4]))
-                for threads in (1, 2, 256)]
+        runs = [
+            self.record(
+                'solve', '-', '--heuristic', 'manhattan', '--threads', threads, stdin=boards_of(KORF[3:4])
+            )
+            for threads in (1, 2, 256)
+        ]
         for run, threads in zip(runs, (1, 2, 256)):
-            self.assertEqual((run['moves'], completed(run), run['threads']), (runs[0]['moves'], completed(runs[0]), threads))
+            self.assertEqual(
+                (run['moves'], completed(run), run['threads']),
+                (runs[0]['moves'], completed(runs[0]), threads),
+            )
 
     def test_max_bound(self):
-        record = self.record('solve', '-', '--heuristic', 'manhattan', '--max-bound', 47, stdin=boards_of(KORF[:1]), code=3)
+        record = self.record(
+            'solve', '-', '--heuristic', 'manhattan', '--max-bound', 47, stdin=boards_of(KORF[:1]), code=3
+        )
         self.assertEqual((record['status'], record['lower_bound']), ('bound-limit', 49))
         self.assertEqual([iteration['bound'] for iteration in completed(record)], [41, 43, 45, 47])
-        self.assertEqual(record['generated'], sum(iteration['generated'] for iteration in record['iterations']))
+        self.assertEqual(
+            record['generated'], sum(iteration['generated'] for iteration in record['iterations'])
+        )
 
     def test_a_weight_is_plainly_marked(self):
-        record = self.record('solve', '-', '--weight', 2, '--heuristic', 'manhattan', stdin=boards_of(KORF[:1]))
+        record = self.record(
+            'solve', '-', '--weight', 2, '--heuristic', 'manhattan', stdin=boards_of(KORF[:1])
+        )
         self.assertEqual((record['status'], record['algo']), ('approximate', 'astar'))
         self.assertTrue(record['lower_bound'] <= 57 <= record['length'] <= 114)
-        self.assertIn('not proven shortest', self.run_program('solve', '--board', EXAMPLE, '--weight', 2).stdout)
+        self.assertIn(
+            'not proven shortest', self.run_program('solve', '--board', EXAMPLE, '--weight', 2).stdout
+        )
 
 
 class Auto(ProgramTest):
@@ -91,9 +110,14 @@ class ForPeople(ProgramTest):
             self.assertIn('That is optimal', self.run_program('verify', *board, moves).stdout)
 
     def test_verify_says_what_is_wrong(self):
-        for moves, code, words in (('rlrr', 0, '2 more than the optimum of 2'), ('rd', 1, 'move 2 (d) is illegal'),
-                                   ('7 3', 1, 'move 2 (3) is illegal'), ('r', 1, 'do not reach the goal'),
-                                   ('RR', 1, '--moves blank'), ('rq', 2, 'move 2')):
+        for moves, code, words in (
+            ('rlrr', 0, '2 more than the optimum of 2'),
+            ('rd', 1, 'move 2 (d) is illegal'),
+            ('7 3', 1, 'move 2 (3) is illegal'),
+            ('r', 1, 'do not reach the goal'),
+            ('RR', 1, '--moves blank'),
+            ('rq', 2, 'move 2'),
+        ):
             done = self.run_program('verify', '--board', '1 2 3/4 5 6/x 7 8', moves, code=code)
             self.assertIn(words, done.stdout + done.stderr)
 
@@ -110,21 +134,41 @@ class ForPeople(ProgramTest):
         files = [CASES / f'boards/example{number}.txt' for number in (1, 4, 9, 2)]
         records = self.records('solve', *files, code=2)
         self.assertEqual([record.get('length') for record in records], [11, None, None, 20])
-        self.assertEqual(records[1], {'status': 'invalid', 'error': f'{files[1]}:5: tile 2 appears twice, and tile 12 is missing'})
+        self.assertEqual(
+            records[1],
+            {'status': 'invalid', 'error': f'{files[1]}:5: tile 2 appears twice, and tile 12 is missing'},
+        )
 
     def test_bad_usage(self):
-        for arguments, words in ((['--algo', 'dfs'], 'one of auto|'), (['--threads', 0], 'from 1'), (['--memory', '4X'], '512M'),
-                                 (['--bogus'], 'not an option'), (['--heuristic', 'x'], 'heuristic list'), (['--goal', 'top'], 'spiral'),
-                                 (['--heuristic', 'pdb:1,2/2'], 'tile 2 twice'), (['--heuristic', 'pdb:7-8'], 'for 4x4'),
-                                 (['--algo', 'bfs', '--weight', 2], 'astar'), (['--timeout', 'nan'], 'a number')):
+        for arguments, words in (
+            (['--algo', 'dfs'], 'one of auto|'),
+            (['--threads', 0], 'from 1'),
+            (['--memory', '4X'], '512M'),
+            (['--bogus'], 'not an option'),
+            (['--heuristic', 'x'], 'heuristic list'),
+            (['--goal', 'top'], 'spiral'),
+            (['--heuristic', 'pdb:1,2/2'], 'tile 2 twice'),
+            (['--heuristic', 'pdb:7-8'], 'for 4x4'),
+            (['--algo', 'bfs', '--weight', 2], 'astar'),
+            (['--timeout', 'nan'], 'a number'),
+        ):
             self.assertIn(words, self.record('solve', '--board', EXAMPLE, *arguments, code=2)['error'])
-        self.assertIn('save it as UTF-8', self.run_program('solve', self.write('3\n'.encode('utf-16')), code=2).stderr)
-        self.assertIn('avx2', self.run_program('solve', '--board', EXAMPLE, env={'SEARCHBENCH_ISA': 'mmx'}, code=2).stderr)
+        self.assertIn(
+            'save it as UTF-8', self.run_program('solve', self.write('3\n'.encode('utf-16')), code=2).stderr
+        )
+        self.assertIn(
+            'avx2',
+            self.run_program('solve', '--board', EXAMPLE, env={'SEARCHBENCH_ISA': 'mmx'}, code=2).stderr,
+        )
 
     def test_every_command_has_help_with_examples(self):
         overview = self.run_program('--help').stdout
-        commands = [line.split()[0] for line in overview.split('Commands:\n')[1].split('\n\n')[0].splitlines()]
+        commands = [
+            line.split()[0] for line in overview.split('Commands:\n')[1].split('\n\n')[0].splitlines()
+        ]
         self.assertIn('solve', commands)
         for command in commands:
-            self.assertIn(f'searchbench {command}', self.run_program(command, '--help').stdout.split('xamples')[1])
+            self.assertIn(
+                f'searchbench {command}', self.run_program(command, '--help').stdout.split('xamples')[1]
+            )
         self.assertRegex(self.run_program('--version').stdout, r'^searchbench \d')

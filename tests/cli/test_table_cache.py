@@ -29,8 +29,13 @@ class Cache(ProgramTest):
 
     def test_build_list_info_verify_remove(self):
         names = list(self.build())
-        self.assertEqual([record['file'] for record in self.records('pdb', 'list')], [str(self.cache / name) for name in names])
-        self.assertEqual({record['encoding'] for record in self.records('pdb', 'info', *TABLES)}, {'zero-aware-1bit'})
+        self.assertEqual(
+            [record['file'] for record in self.records('pdb', 'list')],
+            [str(self.cache / name) for name in names],
+        )
+        self.assertEqual(
+            {record['encoding'] for record in self.records('pdb', 'info', *TABLES)}, {'zero-aware-1bit'}
+        )
         self.assertEqual(self.run_program('pdb', 'verify').stdout.count('is right'), len(names))
         self.run_program('pdb', 'remove', code=2)
         self.run_program('pdb', 'remove', self.write('notes'), code=2)
@@ -54,9 +59,15 @@ class Cache(ProgramTest):
     def test_damage_is_noticed_and_repaired(self):
         good = self.build()
         (name, whole), (_, other) = good.items()
-        for cause, damaged in (('cut short', whole[:-1]), ('cut short', b''), ('too long', whole + b'0'),
-                               ('checksum', whole[:99] + bytes([whole[99] ^ 1]) + whole[100:]), ('another pattern', other),
-                               ('version 2', whole[:8] + b'\2' + whole[9:]), ('not a searchbench table', b'x' * 99)):
+        for cause, damaged in (
+            ('cut short', whole[:-1]),
+            ('cut short', b''),
+            ('too long', whole + b'0'),
+            ('checksum', whole[:99] + bytes([whole[99] ^ 1]) + whole[100:]),
+            ('another pattern', other),
+            ('version 2', whole[:8] + b'\2' + whole[9:]),
+            ('not a searchbench table', b'x' * 99),
+        ):
             with self.subTest(cause):
                 (self.cache / name).write_bytes(damaged)
                 if cause != 'another pattern':
