@@ -6,7 +6,12 @@
 #include "base/memory.h"
 #include "graphs/refuel/clusters.h"
 
+#include <math.h>
 enum { STEPS_BETWEEN_CLUSTERS = 10 };
+
+static const double LARGEST_SHARE = 0.3; // of one walk in the blend
+static const double SHORTEST_STRIDE = 0.002, LONGEST_STRIDE = 2, AFTER_LOSS = 0.93, AFTER_GAIN = 1.05,
+                    AFTER_CLEAR_GAIN = 1.3;
 
 bool credit_ascent_create(struct credit_ascent *ascent, struct tour *tour, struct tariff *tariff) {
   const size_t stops = tour->stops;
@@ -63,9 +68,10 @@ static bool blend_walk(struct credit_ascent *ascent, const struct diagram *diagr
            latest = usable(ascent, rule, ascent->slopes[rule].latest);
     old_old += old * old, old_new += old * latest, new_new += latest * latest;
   }
+  const double least = MIN(0.1, sqrt(ascent->stride) / 4); // short strides need a longer memory
   // The share that makes the blend break the rules least, within limits.
   double share = (old_old - old_new) / MAX(old_old - 2 * old_new + new_new, 1e-9);
-  share = ascent->walk_count++ ? MAX(0.03, MIN(share, 0.3)) : 1;
+  share = ascent->walk_count++ ? MAX(least, MIN(share, LARGEST_SHARE)) : 1;
   for (struct slope *slope = ascent->slopes; slope < ascent->slopes + rules; slope++)
     slope->blended += share * (slope->latest - slope->blended);
   for (int leg = 0; leg < stops * stops; leg++)
@@ -110,19 +116,21 @@ static void keep_credits(struct credit_ascent *ascent) {
 
 enum status credit_ascent_run(struct credit_ascent *ascent, struct diagram *diagram, int steps) {
   const struct tour *tour = ascent->tour;
-  double best = 0, bound = 0;
-  for (int step = 0; step <= steps; step++) {
+  double first = 0, best = 0, bound = 0;
+  for (int step = 0; steps && step <= steps; step++) {
     enum status status = evaluate(ascent, diagram, &bound);
     if (status || tour_settled(tour)) return status;
     bool agrees = blend_walk(ascent, diagram), better = step == 0 || bound > best;
+    if (step == 0) first = bound;
     if (better) best = bound, keep_credits(ascent);
-    ascent->stride *= !better ? 0.93 : agrees ? 1.3 : 1.05;
-    ascent->stride = MAX(0.003, MIN(ascent->stride, 2));
+    ascent->stride *= !better ? AFTER_LOSS : agrees ? AFTER_CLEAR_GAIN : AFTER_GAIN;
+    ascent->stride = MAX(SHORTEST_STRIDE, MIN(ascent->stride, LONGEST_STRIDE));
     if (ascent->walk_count % STEPS_BETWEEN_CLUSTERS == 0 && !renew_clusters(ascent))
       return STATUS_MEMORY_LIMIT;
     double gap = MIN((double)tour->best_cost - best,
                      0.1 * MAX(best, (double)tour->lower_bound) + (double)tour->cost_grain);
     move_credits(ascent, step < steps ? ascent->stride * gap : 0);
   }
+  ascent->closed = (best - first) / MAX(MIN((double)tour->best_cost - first, 0.2 * fabs(first)), 1);
   return evaluate(ascent, diagram, &bound);
 }

@@ -17,6 +17,7 @@ struct credit_ascent {
   int *walks; // the last KEPT_WALKS of them
   int walk_count;
   double stride;
+  double closed; // the share of the gap that the last run closed
 };
 
 // To be destroyed even if this fails.

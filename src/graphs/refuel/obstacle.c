@@ -79,6 +79,7 @@ static enum status blame_gap(const struct trip *trip, int node, const int64_t *b
                            burnt[forwards ? arc->to : from] == OUT_OF_REACH;
       if (crosses && (!shortest || arc->distance < shortest->distance)) shortest = arc, tail = from;
     }
+  if (shortest && trip->request.kind == TRIP_TOUR) node = forwards ? shortest->to : tail;
   char opening[2 * GRAPH_MAX_NAME + 40];
   snprintf(opening, sizeof opening,
            "%s cannot be reached from %s: ", name_of(trip, forwards ? node : trip->request.to).text,

@@ -13,7 +13,8 @@ struct recall {
   uint8_t *bits;        // at stop * stops + other: 1 + its place in that list, or 0
 };
 
-bool recall_create(struct recall *recall, int stops);
+// At first, each stop remembers its two nearest.
+bool recall_create(struct recall *recall, const struct tour *tour);
 void recall_destroy(struct recall *recall);
 
 // Forbids the loops in `count` walks, the shortest first, with up to about `most` new entries.

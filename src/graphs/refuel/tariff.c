@@ -30,7 +30,7 @@ bool tariff_create(struct tariff *tariff, const struct tour *tour) {
   if (!tariff->rules || !tariff->tolls || !tariff->credits || !tariff->premiums) return false;
   double all_fuel = 1;
   for (int stop = 0; stop < tour->stops; stop++) all_fuel += passing_fuel(tour, stop);
-  double price = tour_found(tour) ? 0.8 * (double)tour->best_cost / all_fuel : (double)tour->trip->cheapest;
+  double price = tour_found(tour) ? 0.5 * (double)tour->best_cost / all_fuel : (double)tour->trip->cheapest;
   for (int stop = 1; stop < tour->stops; stop++) {
     set_add(tariff->rules[stop].members, stop);
     tariff->rules[stop].credit = price * passing_fuel(tour, stop);

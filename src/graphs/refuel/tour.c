@@ -76,11 +76,28 @@ int tour_nearest(const struct tour *tour, int stop, int most, int *nearest) {
   return count;
 }
 
+int64_t *tour_near_legs(const struct tour *tour, int nearest) {
+  const int stops = tour->stops;
+  int64_t *legs = memory_array((size_t)stops * stops, sizeof *legs);
+  if (!legs) return NULL;
+  for (int leg = 0; leg < stops * stops; leg++) legs[leg] = NO_LEG;
+  for (int place = 0; place < stops; place++) {
+    int others[TOUR_MAX_STOPS + 1] = {tour->best_order[place + 1]};
+    const int stop = tour->best_order[place], count = 1 + tour_nearest(tour, stop, nearest, others + 1);
+    for (int i = 0; i < count; i++) {
+      legs[stop * stops + others[i]] = tour_leg(tour, stop, others[i]);
+      legs[others[i] * stops + stop] = tour_leg(tour, others[i], stop);
+    }
+  }
+  return legs;
+}
+
 void tour_progress(const struct tour *tour, const char *phase) {
   if (!progress_due()) return;
   if (!tour_found(tour)) return progress_show(PROGRESS_NO_BAR, "%s: no tour yet", phase);
-  progress_show(
-      PROGRESS_NO_BAR, "%s: cost %s, gap %.2f%%", phase,
-      decimal_text(tour->best_cost + tour->trip->top_up * tour->prices[0], tour->trip->cost_decimals).text,
-      100 - 100 * (double)tour->lower_bound / (double)MAX(tour->best_cost, 1));
+  const struct decimal_text cost =
+      decimal_text(tour->best_cost + tour->trip->top_up * tour->prices[0], tour->trip->cost_decimals);
+  if (tour->rehearsal) return progress_show(PROGRESS_NO_BAR, "%s: cost %s", phase, cost.text);
+  progress_show(PROGRESS_NO_BAR, "%s: cost %s, gap %.2f%%", phase, cost.text,
+                100 - 100 * (double)tour->lower_bound / (double)MAX(tour->best_cost, 1));
 }

@@ -20,6 +20,7 @@ struct tour {
   int *best_order;
   int64_t best_cost; // the trip's too_dear until there is a tour
   int64_t lower_bound;
+  bool rehearsal; // for now, the bound leaves some legs out
   uint64_t expanded;
 };
 
@@ -42,6 +43,10 @@ void tour_raise_bound(struct tour *tour, int64_t bound);
 
 // Writes the up to `most` stops nearest to `stop`, either way, in order. Returns their number.
 int tour_nearest(const struct tour *tour, int stop, int most, int *nearest);
+
+// A copy of the legs, less those that are neither near nor in the best order. NULL when the memory is not
+// there.
+int64_t *tour_near_legs(const struct tour *tour, int nearest);
 
 // Shows the gap if it is time to.
 void tour_progress(const struct tour *tour, const char *phase);

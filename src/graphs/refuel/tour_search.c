@@ -1,30 +1,12 @@
-// The cheapest tour. The shortest tour gives a first route and a first bound, and annealing a cheap route.
-// Then come rounds of growing effort: tune the relaxation's credits, search the best labels under its bounds,
-// and refine it. The better the tour, the more of the diagram falls away, and the smaller the diagram, the
-// more loops it can afford to forbid. The search ends when the bound meets the tour or a beam has room for
-// every label.
-#include "base/memory.h"
-#include "base/stop.h"
+// The cheapest tour. The shortest tour gives a first route and a first bound, annealing a cheap route, and
+// tour_proof.c the rest.
 #include "graphs/refuel/anneal.h"
-#include "graphs/refuel/ascent.h"
-#include "graphs/refuel/beam.h"
+#include "graphs/refuel/diagram.h"
 #include "graphs/refuel/engines.h"
 #include "graphs/refuel/plan.h"
-#include "graphs/refuel/refine.h"
 #include "graphs/shortest/shortest.h"
 
 #include <stdlib.h>
-
-// Efforts are in about nanoseconds, but counted and not timed, so that a run can be repeated.
-enum { MOVE_EFFORT = 100, LABEL_EFFORT = 400 };
-
-struct prover {
-  struct tour *tour;
-  struct tariff tariff;
-  struct diagram diagram;
-  struct recall recall;
-  struct credit_ascent ascent;
-};
 
 static int compare_prices(const void *a, const void *b) {
   uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b; // unsigned, NO_FUEL comes last
@@ -32,7 +14,7 @@ static int compare_prices(const void *a, const void *b) {
 }
 
 // No tour burns less than `fuel`, and no stop sells more than a tankful.
-static enum status bound_by_tankfuls(struct tour *tour, int64_t fuel) {
+static void bound_by_tankfuls(struct tour *tour, int64_t fuel) {
   int64_t prices[TOUR_MAX_STOPS], cost = 0;
   for (int stop = 0; stop < tour->stops; stop++) prices[stop] = tour->prices[stop];
   qsort(prices, tour->stops, sizeof *prices, compare_prices);
@@ -40,7 +22,6 @@ static enum status bound_by_tankfuls(struct tour *tour, int64_t fuel) {
   for (int i = 0; i < tour->stops && prices[i] != NO_FUEL && fuel > 0; i++, fuel -= tour->trip->range)
     cost += MIN(fuel, tour->trip->range) * prices[i];
   tour_raise_bound(tour, fuel > 0 ? tour->best_cost : cost);
-  return STATUS_OK;
 }
 
 static enum status start_from(struct tour *tour, const struct shortest_route *route) {
@@ -63,56 +44,12 @@ static enum status start_from_shortest(struct tour *tour) {
 
 // Anneals for longer and longer, until that has had its share beside the proof's first rounds.
 static enum status find_cheap_tour(struct tour *tour) {
-  const double share = 4 * (double)diagram_first_size(tour) * tour->stops / MOVE_EFFORT;
+  const double share = 3 * (double)diagram_first_size(tour) * tour->stops / MOVE_EFFORT;
   enum status status = STATUS_OK;
   for (uint64_t moves = (uint64_t)MIN(share, 1e6); !status && !tour_settled(tour) && (double)moves <= share;
        moves = 3 * moves + 1) {
     status = anneal(tour, moves, moves);
   }
-  return status;
-}
-
-static enum status run_rounds(struct prover *prover) {
-  struct tour *tour = prover->tour;
-  struct tariff *tariff = &prover->tariff;
-  struct diagram *diagram = &prover->diagram;
-  double spent = 0, beam_spent = 0, width = 16;
-  int levels = 31;
-  for (int round = 0;; round++) {
-    tariff_set_grid(tariff, levels);
-    const int steps = 30;
-    enum status status = credit_ascent_run(&prover->ascent, diagram, steps);
-    if (status || tour_settled(tour)) return status;
-    double effort = diagram_effort(diagram, tariff);
-    spent += steps * effort;
-    double allowed = (0.4 * spent - beam_spent) / LABEL_EFFORT / tour->stops;
-    if (allowed > width) {
-      uint64_t before = tour->expanded;
-      status = beam_search(tour, tariff, diagram, (size_t)allowed);
-      beam_spent += (double)(tour->expanded - before) * LABEL_EFFORT;
-      if (status || tour_settled(tour)) return status;
-      width = allowed * 1.3;
-    }
-    if (steps * effort < 0.5 * spent || round < 1) {
-      recall_forbid_loops(&prover->recall, prover->ascent.walks, KEPT_WALKS, (int)(1 * tour->stops));
-      if (round >= 2) levels = MIN(2 * levels + 1, 255);
-    }
-    status = diagram_refine(diagram, tariff, &prover->recall);
-    if (status) return status;
-  }
-}
-
-enum status tour_prove(struct tour *tour) {
-  struct prover prover = {tour};
-  enum status status = STATUS_MEMORY_LIMIT;
-  if (tariff_create(&prover.tariff, tour) && recall_create(&prover.recall, tour->stops) &&
-      credit_ascent_create(&prover.ascent, tour, &prover.tariff))
-    status = diagram_create(&prover.diagram, tour);
-  if (!status) status = run_rounds(&prover);
-  diagram_destroy(&prover.diagram);
-  credit_ascent_destroy(&prover.ascent);
-  recall_destroy(&prover.recall);
-  tariff_destroy(&prover.tariff);
   return status;
 }
 

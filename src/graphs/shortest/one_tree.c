@@ -149,6 +149,7 @@ static void step(struct one_tree *tree, double rise) {
 }
 
 enum status one_tree_ascend(struct one_tree *tree, struct ascent ascent, int64_t cutoff) {
+  static const double RUN_OF_GAINS = 1.2; // shows that the steps could be longer
   __int128 best = 0;
   double share = ascent.first_step, votes = 0;
   for (int trees = 0, stale = 0; trees < ascent.most_trees && share >= ascent.last_step; trees++) {
@@ -156,6 +157,7 @@ enum status one_tree_ascend(struct one_tree *tree, struct ascent ascent, int64_t
     if (status || tree->is_cycle) return status;
     if (stop_requested()) return stop_status();
     if (!trees || tree->weight > best) {
+      if (trees && !stale) share = MIN(share * RUN_OF_GAINS, 2 * ascent.first_step);
       best = tree->weight;
       stale = 0;
       for (int node = 0; node < tree->nodes; node++) tree->tree[node].best_penalty = tree->penalties[node];
