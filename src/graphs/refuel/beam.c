@@ -206,10 +206,11 @@ static void turn_layers(struct beam *beam) {
 static enum status advance(struct beam *beam, int layer) {
   enum status status = find_candidates(beam, layer);
   if (status) return status;
-  const size_t count = piled(beam), slots = table_slots_for(count);
-  struct rivals rivals = {.last = memory_array(slots, sizeof(uint32_t))};
-  bool fits = slots < UINT32_MAX && rivals.last && make_room(beam, layer + 1, count) &&
-              table_create(&rivals.table, slots, beam->rules.words + 1, 1);
+  const size_t count = piled(beam);
+  struct rivals rivals = {0};
+  if (count < UINT32_MAX / 2 && table_create(&rivals.table, table_slots_for(count), beam->rules.words + 1, 1))
+    rivals.last = memory_array(rivals.table.capacity, sizeof(uint32_t));
+  const bool fits = rivals.last && make_room(beam, layer + 1, count);
   if (fits) fill_layer(beam, layer + 1, &rivals);
   table_destroy(&rivals.table);
   memory_free((void *)rivals.last);
