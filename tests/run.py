@@ -42,10 +42,9 @@ def run_file(source, build):
     if done.returncode:
         failed = max(failed, 1)
         print(done.stdout)
-    print(
-        f'{"FAIL" if failed else "ok":4} {source.relative_to(TESTS)} ({passed} in {time.monotonic() - start:.1f} s)',
-        flush=True,
-    )
+    seconds = time.monotonic() - start
+    verdict = 'FAIL' if failed else 'ok'
+    print(f'{verdict:4} {source.relative_to(TESTS)} ({passed} in {seconds:.1f} s)', flush=True)
     return passed, failed
 
 

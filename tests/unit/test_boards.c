@@ -59,7 +59,7 @@ TEST(every_way_to_write_a_board_gives_that_board) {
       "4 1 2 3 0 8 6 4 5 7 11 512",
       "Puzzle 7\n\n1 2 3\n\n0 8 6\n\n4 5 7",
       "id\tboard\n# one\n3 # size\n1 2 3 # top\n0 8 6\n4 5 7",
-      "1.0 2.0 3.0\n0.0 8.0 6.0\n4.0 5.0 7.0",
+      "1.0 2E+00 3.0\n0.0 8.0 6.0\n4.0 5.0 7.0",
   };
   for (size_t i = 0; i < COUNT_OF(FORMS); i++) READS(FORMS[i], EIGHT);
   READS("0xfe169b4c0a73d852", "4x4 15 14 1 6 9 11 4 12 0 10 7 3 13 8 5 2");
@@ -86,6 +86,7 @@ TEST(errors_name_line_and_cause_and_spare_the_other_boards) {
   READS("0 1 2\n3 4 5\n6 7 7", "f:3: tile 7 appears twice, and tile 8 is missing");
   READS("0 1 2 3 4 5 6 7 8 9 10 11",
         "f:1: a line of 12 cells is not a 3x3, 4x4 or 5x5 board; for another shape give --size WxH");
+  READS("NaN,2,3\n0,8,6\n4,5,7", "f:1: \"NaN\" is not a tile or a blank");
   READS("6\n", "f:1: a 6x6 board is outside the limits: from 2x2 up to 25 cells");
   READS("# nothing\n", "f:1: there is no board here");
   assert_non_null(strstr(read_as_text("2 3\n1 2 3\n4 5 0", (struct board_hints){0}), "width, then height"));

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -40,8 +41,7 @@ static void add_cell(struct line_reader *reader, long value) {
   reader->gaps += reader->empties;
   reader->empties = 0;
   reader->field_filled = true;
-  if (reader->row.count < ROW_CELLS)
-    reader->row.cells[reader->row.count++] = (int16_t)MIN(value, HUGE_NUMBER);
+  if (reader->row.count < ROW_CELLS) reader->row.cells[reader->row.count++] = (int16_t)value;
 }
 
 // A whole board in one word: 16 hex digits, or 9 digits.
@@ -60,13 +60,12 @@ static bool add_word(struct line_reader *reader, const char *word) {
   if (reader->row.count < 2 && add_digit_string(reader, word)) return true;
   if (strcmp(word, "-1") == 0 || (!word[1] && strchr("xX_.*", word[0])))
     return add_cell(reader, BLANK_MARK), true;
+  if (!isdigit((unsigned char)*word) || strpbrk(word, "xX")) return false;
   char *rest;
-  long value = strtol(word, &rest, 10);
-  if (!isdigit((unsigned char)*word)) return false;
-  if (*rest == '.') rest += 1 + strspn(rest + 1, "0"); // "7.0" from a spreadsheet, or "7." as an index
-  if (*rest == ':' && !reader->row.count) rest++;
-  if (!*rest) add_cell(reader, value);
-  return !*rest;
+  double value = strtod(word, &rest);             // a spreadsheet may write 7 as 7.0 or 7E+00
+  if (*rest == ':' && !reader->row.count) rest++; // after an index
+  if (*rest || value != floor(value)) return false;
+  return add_cell(reader, (long)fmin(value, HUGE_NUMBER)), true;
 }
 
 static bool read_size(const char *line, struct row *row) {
@@ -122,10 +121,9 @@ static char *stated_goal(char *comment) {
   return comment;
 }
 
-// Mostly words, or a word with a number or two ("Puzzle 7"). A board with a slip in it is neither.
+// Mostly words, or half words from the start ("Puzzle 7"). A row with a slip in it is neither.
 static bool is_title(const struct line_reader *reader) {
-  return 2 * reader->bad_words > reader->words ||
-         (reader->starts_with_word && reader->words - reader->bad_words <= 4);
+  return 2 * reader->bad_words + reader->starts_with_word > reader->words;
 }
 
 bool rows_read(struct rows *rows, struct text *text) {
