@@ -14,6 +14,8 @@ static enum graph_format recognise(struct source *source) {
 }
 
 static enum status read_draft(struct source *source, int *format) {
+  if (!memory_ensure(&source->draft.arcs, &source->draft.arc_capacity, 1, sizeof(struct input_arc)))
+    return source_no_memory(source);
   if (!*format && looks_like_graph6(source->text->next)) *format = FORMAT_GRAPH6;
   if (*format == FORMAT_GRAPH6) return read_graph6(source);
   TRY(source_cut_lines(source));
@@ -29,10 +31,12 @@ static enum status read_draft(struct source *source, int *format) {
 
 enum status graph_read(struct text *text, struct graph_reading *reading, struct graph *graph,
                        struct error *error) {
-  struct source source = {.text = text, .reading = *reading, .error = error};
+  struct source source = {.text = text, .reading = *reading, .error = error, .separators = " \t"};
   *graph = (struct graph){0};
+  long lines_before = text->line;
   enum status status = read_draft(&source, &reading->format);
   if (!status) status = draft_finish(&source, graph);
+  if (text->line == lines_before || reading->format != FORMAT_GRAPH6) text->next += strlen(text->next);
   draft_free(&source.draft);
   memory_free(source.lines);
   return status;

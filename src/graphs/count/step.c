@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-
-
 // What the inner loops read, in a local copy that no store can alias. `words` and `directed` are constants.
 struct work {
   const struct frontier_plan *plan;
@@ -21,8 +19,8 @@ struct work {
   uint64_t field_mask, head_bit;
   uint64_t *records, *closed;
   struct table table;
-uint32_t *places;
-size_t count;
+  uint32_t *places;
+  size_t count;
 };
 
 struct key {
@@ -201,7 +199,8 @@ static struct table make_room(struct stepper *stepper, size_t states) {
   size_t stride = words + stepper->limbs, slots = 2 * states;
   if (!stepper->table.slots || stepper->table.capacity < slots) {
     table_destroy(&stepper->table);
-    if (slots > UINT32_MAX || !table_create(&stepper->table, slots + slots / 2, words, 0)) return (struct table){0};
+    if (slots > UINT32_MAX || !table_create(&stepper->table, slots + slots / 2, words, 0))
+      return (struct table){0};
   }
   if (!memory_ensure(&stepper->places, &stepper->place_capacity, slots, sizeof(uint32_t)) ||
       !memory_ensure(&stepper->next.records, &stepper->next.capacity, states * stride, sizeof(uint64_t)))
@@ -231,14 +230,13 @@ ALWAYS_INLINE bool step_all(struct stepper *stepper, const struct frontier_step 
                       .field_mask = (UINT64_C(1) << plan->bits) - 1,
                       .head_bit = (uint64_t)directed << (plan->bits - 1),
                       .closed = stepper->closed};
-  size_t most_children = (size_t)step->neighbours * step->neighbours + 1,  
-         stride = words + work.limbs;
+  size_t most_children = (size_t)step->neighbours * step->neighbours + 1, stride = words + work.limbs;
   const uint64_t *end = stepper->now.records + stepper->now.count * stride;
   for (const uint64_t *record = stepper->now.records; record < end; record += stride, work.trace.parent++) {
     if (work.count + most_children > work.table.capacity / 2) {
       stepper->next.count = work.count;
       work.table = make_room(stepper, 2 * MAX(stepper->now.count, work.count) + most_children);
-if (!work.table.slots) return false;
+      if (!work.table.slots) return false;
       work.records = stepper->next.records;
       work.places = stepper->places;
     }
@@ -254,6 +252,7 @@ if (!work.table.slots) return false;
 
 bool stepper_step(struct stepper *stepper, const struct frontier_step *step) {
   int words = stepper->plan->words;
+  if (!stepper->now.count) return true;
   if (stepper->plan->directed)
     return words == 2 ? step_all(stepper, step, 2, true) : step_all(stepper, step, words, true);
   if (words == 1) return step_all(stepper, step, 1, false);
@@ -264,6 +263,6 @@ void stepper_free(struct stepper *stepper) {
   memory_free(stepper->now.records);
   memory_free(stepper->next.records);
   table_destroy(&stepper->table);
-memory_free(stepper->places);
+  memory_free(stepper->places);
   memory_free(stepper->closed);
 }

@@ -109,6 +109,19 @@ static enum status number_nodes(struct edge_list *list) {
   return status;
 }
 
+// A line that was passed over as a title, but that names nodes, is an edge with a mistake in it.
+static enum status check_headings(const struct edge_list *list) {
+  for (int line = 1; line < list->first_line; line++) {
+    struct field fields[3];
+    int count = edge_fields(list->source, line, fields);
+    int nodes = (name_find(&list->index, fields[0]) >= 0) + (name_find(&list->index, fields[1]) >= 0);
+    if (nodes + (count == list->width) < 2) continue;
+    return source_fail(list->source, line, "expected two nodes and %s; if this is a title, put # before it",
+                       list->width == 3 ? "a distance" : "no more");
+  }
+  return STATUS_OK;
+}
+
 static enum status read_list(struct edge_list *list) {
   struct source *source = list->source;
   TRY(find_edges(list));
@@ -120,6 +133,7 @@ static enum status read_list(struct edge_list *list) {
     int count = edge_fields(source, line, fields);
     if (count) TRY(read_edge(list, fields, count));
   }
+  TRY(check_headings(list));
   TRY(list->numbered ? number_nodes(list) : draft_named_nodes(source, &list->index));
   if (!stated || stated == source->draft.graph.nodes) return STATUS_OK;
   return source_fail(source, list->first_line,

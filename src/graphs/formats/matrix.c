@@ -16,7 +16,7 @@ static enum status read_row(struct source *source, const struct matrix_layout *l
   struct cursor cursor = line_cursor(source, line);
   for (struct field cell; next_field(&cursor, &cell); column++) {
     if (column >= layout->width && cell.length) break;
-    int to = column < layout->width ? layout->columns[column] : COLUMN_NAME;
+    int to = column < layout->width ? layout->columns[column] : COLUMN_TEXT;
     if (to == COLUMN_PRICE) TRY(draft_price(source, node, cell));
     if (to < 0 || to == node) continue;
     if (field_is_absent(cell) || field_among(cell, "inf|infinity|\u221E")) {
@@ -115,8 +115,7 @@ bool looks_like_named_matrix(struct source *source) {
   struct matrix_layout layout;
   choose_separator(&trial);
   bool whole = !matrix_layout_find(&trial, &layout);
-  bool matrix =
-      layout.names_cross || (whole && layout.names.count > 1 && has_blank_diagonal(&trial, &layout));
+  bool matrix = layout.is_table || (whole && layout.names.count > 1 && has_blank_diagonal(&trial, &layout));
   matrix_layout_free(&layout);
   return matrix;
 }

@@ -15,15 +15,21 @@ static bool is_price_heading(struct field cell) {
 }
 
 static struct field cell_at(const struct source *source, int line, int column) {
-  struct field cells[3];
-  line_fields(source, line, cells, COUNT_OF(cells));
-  return cells[column];
+  struct cursor cursor = line_cursor(source, line);
+  struct field cell;
+  for (int place = 0; next_field(&cursor, &cell); place++)
+    if (place == column) return cell;
+  return (struct field){"", 0, line};
+}
+
+static bool alike(struct field a, struct field b) {
+  return a.length == b.length && strncasecmp(a.at, b.at, a.length) == 0;
 }
 
 static bool line_has(const struct source *source, int line, struct field wanted) {
   struct cursor cursor = line_cursor(source, line);
   for (struct field cell; next_field(&cursor, &cell);)
-    if (fields_equal(cell, wanted)) return true;
+    if (alike(cell, wanted)) return true;
   return false;
 }
 
@@ -99,7 +105,7 @@ static enum status add_name(struct source *source, struct matrix_layout *layout,
 }
 
 static enum status name_rows(struct source *source, struct matrix_layout *layout, int column) {
-  layout->columns[column] = COLUMN_NAME;
+  layout->columns[column] = COLUMN_TEXT;
   for (int node = 0; node < layout->nodes; node++)
     TRY(add_name(source, layout, cell_at(source, layout->row_lines[node], column)));
   return STATUS_OK;
@@ -125,23 +131,35 @@ static enum status columns_from_header(struct source *source, struct matrix_layo
   return STATUS_OK;
 }
 
+static bool column_has_numbers(const struct source *source, const struct matrix_layout *layout, int column) {
+  for (int node = 0; node < layout->nodes; node++)
+    if (field_is_numeric(cell_at(source, layout->row_lines[node], column))) return true;
+  return false;
+}
+
 // Columns are matched with rows by name, so their order is free. Without a `corner` the header has no cell
 // above the names.
 static enum status columns_by_name(struct source *source, struct matrix_layout *layout, int name_column,
                                    bool corner, bool *taken) {
+  enum { MOST_REMARKS = 8 };
   TRY(name_rows(source, layout, name_column));
   struct cursor cursor = line_cursor(source, layout->header_line);
   struct field cell;
-  for (int column = !corner; column < layout->width && next_field(&cursor, &cell); column++) {
+  for (int column = !corner, remarks = 0, due = 0; column < layout->width && next_field(&cursor, &cell);
+       column++) {
     if (column == name_column) continue;
-    int node = name_find(&layout->names, cell), place = node < 0 ? layout->nodes : node;
-    if (node < 0 && !is_price_heading(cell))
+    int node = name_find(&layout->names, cell);
+    if (node < 0 && due < layout->nodes && alike(cell, layout->names.names[due])) node = due;
+    due += node >= 0;
+    layout->columns[column] = node >= 0 ? node : is_price_heading(cell) ? COLUMN_PRICE : COLUMN_TEXT;
+    if (layout->columns[column] == COLUMN_TEXT) {
+      if (remarks++ < MOST_REMARKS && !column_has_numbers(source, layout, column)) continue;
       return source_fail(source, cell.line,
                          "the column \"%.*s\" has no row of that name, and is not headed Price", SHOWN(cell));
-    if (taken[place])
-      return source_fail(source, cell.line, "\"%.*s\" repeats an earlier column", SHOWN(cell));
-    taken[place] = true;
-    layout->columns[column] = node < 0 ? COLUMN_PRICE : node;
+    }
+    bool *seen = taken + (node < 0 ? layout->nodes : node);
+    if (*seen) return source_fail(source, cell.line, "\"%.*s\" repeats an earlier column", SHOWN(cell));
+    *seen = true;
   }
   for (int node = 0; node < layout->nodes; node++)
     if (!taken[node])
@@ -157,18 +175,33 @@ static bool header_has_price(const struct source *source, const struct matrix_la
   return false;
 }
 
+// The first with a word in it, unless a later one's word heads a column. -1 if there is none.
+static int find_name_column(const struct source *source, const struct matrix_layout *layout) {
+  enum { MOST_WORDS = 8 };
+  struct cursor cursor = line_cursor(source, layout->row_lines[0]);
+  struct field cell;
+  int first = -1;
+  for (int column = 0, words = 0; column < layout->width && words < MOST_WORDS && next_field(&cursor, &cell);
+       column++) {
+    if (!field_is_word(cell)) continue;
+    if (line_has(source, layout->header_line, cell)) return column;
+    if (!words++) first = column;
+  }
+  return first;
+}
+
 static enum status find_columns(struct source *source, struct matrix_layout *layout, bool *taken) {
   int top = layout->row_lines[0], header = layout->header_line, nodes = layout->nodes;
   bool named = field_is_word(cell_at(source, top, 0));
   if (!header) return columns_in_order(source, layout, named);
-  struct field corner = cell_at(source, header, 0);
   layout->width = line_fields(source, header, NULL, 0);
-  int name_column = !named && is_price_heading(corner) && field_is_word(cell_at(source, top, 1));
+  int found = find_name_column(source, layout), name_column = MAX(found, 0);
   struct field name = cell_at(source, top, name_column);
   bool crosses = name.length && line_has(source, header, name), priced = header_has_price(source, layout);
-  layout->names_cross = crosses && field_is_word(name);
-  if (layout->names_cross || (layout->width == nodes + 1 + priced && (crosses || named))) {
-    bool has_corner = !fields_equal(corner, name);
+  layout->is_table =
+      found >= 0 && (crosses || field_is_word(cell_at(source, layout->row_lines[nodes - 1], found)));
+  if ((crosses && found >= 0) || (layout->width >= nodes + 1 + priced && (crosses || layout->is_table))) {
+    bool has_corner = name_column || !alike(cell_at(source, header, 0), name);
     layout->width += !has_corner;
     return columns_by_name(source, layout, name_column, has_corner, taken);
   }

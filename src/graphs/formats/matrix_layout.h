@@ -3,16 +3,16 @@
 
 #include "graphs/formats/sheet.h"
 
-enum { COLUMN_NAME = -1, COLUMN_PRICE = -2 };
+enum { COLUMN_TEXT = -1, COLUMN_PRICE = -2 };
 
 struct matrix_layout {
   int header_line; // 0 if there is none
   int *row_lines;  // for each node
   int nodes;
-  int *columns; // for each, the node that it leads to, COLUMN_NAME or COLUMN_PRICE
+  int *columns; // for each, the node that it leads to, COLUMN_TEXT or COLUMN_PRICE
   int width;
   struct name_index names; // empty if the nodes have none
-  bool names_cross;        // the first row's name heads a column
+  bool is_table;           // there is a header, and the rows have names: these cannot be native rows
 };
 
 // The layout must be freed after a failure too.

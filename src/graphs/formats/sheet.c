@@ -7,14 +7,15 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-// Not in a line such as "1 2 4,5", whose first cell would be several numbers.
+// Not by a stray tab at the end, nor in a line such as "1 2 4,5", whose first cell would be several numbers.
 static bool is_parted_by(const char *line, char separator) {
   bool quoted = false;
   const char *at = line += strspn(line, " ");
   for (; *at && (quoted || *at != separator); at++) quoted ^= *at == '"';
   size_t number = strspn(line, "0123456789.");
   const char *next = line + number + strspn(line + number, " ");
-  return *at && !(next > line + number && *next >= '0' && *next <= '9');
+  bool trails = separator == '\t' && !at[strspn(at, " \t")];
+  return *at && !trails && !(next > line + number && *next >= '0' && *next <= '9');
 }
 
 void choose_separator(struct source *source) {

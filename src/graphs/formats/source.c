@@ -13,12 +13,10 @@ static bool is_comment(const char *line) {
 
 enum status source_cut_lines(struct source *source) {
   size_t capacity = 0;
-  source->separators = " \t";
+
   for (char *line; (line = text_line(source->text));) {
-    if (!memory_ensure(&source->lines, &capacity, source->last_line + 2, sizeof line)) {
-      source->text->next += strlen(source->text->next);
+    if (!memory_ensure(&source->lines, &capacity, source->last_line + 2, sizeof line))
       return source_no_memory(source);
-    }
     source->lines[++source->last_line] = is_comment(line) ? NULL : line;
   }
   return source_poll(source);
@@ -118,10 +116,11 @@ bool field_digits(struct field field, long long *value) {
 static void note_mark(struct source *source, struct field field, char mark) {
   const char *at = memchr(field.at, mark, field.length);
   if (!at) return;
-  struct field *first = mark == ',' ? &source->comma_number : &source->point_number;
+  bool may_group =
+      field.at + field.length - at == 4 && at > field.at && at - field.at <= 3 && field.at[0] != '0';
+  struct mark_use *use = mark == ',' ? &source->commas : &source->points;
+  struct field *first = may_group ? &use->doubtful : &use->decimal;
   if (!first->at) *first = field;
-  bool groups_thousands = field.at + field.length - at == 4 && at - field.at <= 3 && field.at[0] != '0';
-  if (mark == ',' && !groups_thousands) source->commas_are_decimal = true;
 }
 
 static enum status read_rounded(struct source *source, struct field field, const char *what, int rounding,
@@ -163,17 +162,15 @@ enum status read_node(struct source *source, struct field field, int *node) {
   return STATUS_OK;
 }
 
+// 1,250 is a decimal if the file has such as 1,5 too, or semicolons. 1.250 is one unless the file has commas.
 enum status source_check_marks(struct source *source) {
-  struct field comma = source->comma_number, point = source->point_number;
-  if (comma.at && point.at)
-    return source_fail(source, comma.line,
-                       "%.*s has a comma, but %.*s on line %d has a point; use one decimal mark, and no "
-                       "thousands separator",
-                       SHOWN(comma), SHOWN(point), point.line);
-  if (comma.at && !source->commas_are_decimal && !strchr(source->separators, ';'))
-    return source_fail(source, comma.line,
-                       "the comma in %.*s may mark decimals or thousands; write a decimal point, and no "
-                       "thousands separator",
-                       SHOWN(comma));
-  return STATUS_OK;
+  struct mark_use commas = source->commas, points = source->points;
+  bool commas_are_decimal = !points.decimal.at && (commas.decimal.at || strchr(source->separators, ';'));
+  struct field doubt = commas_are_decimal ? (struct field){0} : commas.doubtful;
+  if (points.doubtful.at && (commas.decimal.at || commas.doubtful.at)) doubt = points.doubtful;
+  if (!doubt.at) return STATUS_OK;
+  return source_fail(source, doubt.line,
+                     "the mark in %.*s may set off decimals or thousands; write decimal points only, and no "
+                     "thousands separator",
+                     SHOWN(doubt));
 }

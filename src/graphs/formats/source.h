@@ -33,9 +33,10 @@ struct source {
   char **lines; // line n is lines[n], from 1 to last_line; a comment is NULL
   int last_line;
   const char *separators;
-  bool keeps_empty_cells;                  // then there is one separator, and each ends a field
-  struct field point_number, comma_number; // the first number with each decimal mark
-  bool commas_are_decimal;                 // as opposed to maybe grouping thousands
+  bool keeps_empty_cells; // then there is one separator, and each ends a field
+  struct mark_use {
+    struct field decimal, doubtful; // the first number where it must, and where it need not, set off decimals
+  } points, commas;
   struct draft draft;
 };
 

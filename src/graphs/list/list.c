@@ -97,7 +97,8 @@ static bool poll(struct walk_report *report) {
   struct lane *lane = (struct lane *)report;
   struct listing *listing = lane->listing;
   const struct list_request *request = listing->request;
-  uint64_t fresh = report->steps, steps = listing->steps += fresh, routes = listing->routes += report->routes;
+  uint64_t fresh = report->steps, steps = atomic_fetch_add(&listing->steps, fresh) + fresh;
+  uint64_t routes = atomic_fetch_add(&listing->routes, report->routes) + report->routes;
   report->steps = report->routes = 0;
   if (request->sink.pause) request->sink.pause(request->sink.context, lane->ticket->thread);
   if (progress_due())
@@ -105,7 +106,7 @@ static bool poll(struct walk_report *report) {
                   (unsigned long long)routes);
   if (request->step_budget && steps > request->step_budget) return end_with(listing, STATUS_BOUND_LIMIT);
   if (request->limit && listing->taken >= request->limit &&
-      (listing->steps_past_limit += fresh) > STEPS_PAST_LIMIT)
+      atomic_fetch_add(&listing->steps_past_limit, fresh) + fresh > STEPS_PAST_LIMIT)
     return end_at_limit(listing);
   return !task_cancelled(lane->ticket);
 }
