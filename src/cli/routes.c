@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
+#include "base/stop.h"
 #include "cli/dot.h"
 #include "cli/output.h"
 #include "cli/record.h"
@@ -150,6 +151,10 @@ int routes_answer(const struct graph_instance *instance, struct route_query quer
   mpz_init(answer.count);
   double start = clock_seconds();
   answer.status = search(&instance->graph, &answer);
+  if (answer.status == STATUS_MEMORY_LIMIT && stop_requested()) { // graph_build also fails after a stop
+    answer.status = stop_status();
+    answer.note.message[0] = '\0';
+  }
   answer.seconds = clock_seconds() - start;
   int code = answer.status == STATUS_FAILED ? record_failure(answer.status, &answer.note)
                                             : route_report(instance, &answer);

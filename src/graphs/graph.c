@@ -1,6 +1,7 @@
 #include "graphs/graph.h"
 
 #include "base/memory.h"
+#include "base/stop.h"
 
 #include <stdlib.h>
 
@@ -20,7 +21,7 @@ static void sort_arcs(struct arc *arcs, size_t count) {
 // On entry first_arc[v] is where node v's arcs end.
 static void drop_loops_and_parallels(struct graph *graph) {
   size_t kept = 0, start = 0;
-  for (int node = 0; node < graph->nodes; node++) {
+  for (int node = 0; node < graph->nodes && !stop_requested(); node++) {
     size_t end = graph->first_arc[node];
     graph->first_arc[node] = kept;
     sort_arcs(graph->arcs + start, end - start);
@@ -45,12 +46,13 @@ bool graph_build(struct graph *graph, int nodes, bool directed, const struct inp
     next[arcs[i].to + 1] += !directed;
   }
   for (int node = 0; node < nodes; node++) next[node + 1] += next[node];
-  for (size_t i = 0; i < count; i++) {
+  for (size_t i = 0; i < count && !stop_requested(); i++) {
     graph->arcs[next[arcs[i].from]++] = (struct arc){arcs[i].to, arcs[i].distance};
     if (!directed) graph->arcs[next[arcs[i].to]++] = (struct arc){arcs[i].from, arcs[i].distance};
   }
   drop_loops_and_parallels(graph);
-  return true;
+  if (stop_requested()) graph_free(graph);
+  return graph->arcs;
 }
 
 void graph_free(struct graph *graph) {
@@ -66,6 +68,7 @@ void graph_free(struct graph *graph) {
 const struct arc *graph_arc(const struct graph *graph, int from, int to) {
   const struct arc *arc = graph->arcs + graph->first_arc[from];
   int count = graph_degree(graph, from);
+  if (count == graph->nodes - 1 && to != from && to >= 0 && to <= count) return arc + to - (to > from);
   for (; count > 1; count -= count / 2) arc += arc[count / 2].to <= to ? count / 2 : 0;
   return count && arc->to == to ? arc : NULL;
 }

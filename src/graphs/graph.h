@@ -41,7 +41,8 @@ struct input_arc {
 };
 
 // Makes a graph of these arcs, in any order. Without `directed`, each stands for both directions. Self-loops
-// are dropped, and of parallel arcs the shortest is kept. False when the memory is not there.
+// are dropped, and of parallel arcs the shortest is kept. False when the memory is not there, or after a
+// stop.
 bool graph_build(struct graph *graph, int nodes, bool directed, const struct input_arc *arcs, size_t count);
 
 void graph_free(struct graph *graph);

@@ -1,6 +1,7 @@
 #include "graphs/reshape.h"
 
 #include "base/memory.h"
+#include "base/stop.h"
 
 struct arc_list {
   struct input_arc *arcs;
@@ -25,7 +26,7 @@ static bool list_finish(struct arc_list *list, int nodes, bool directed, struct 
 // Lists an edge once, and leaves room for two more.
 static bool list_arcs(struct arc_list *list, const struct graph *graph, const int *places) {
   if (!list_create(list, (graph_arc_count(graph) >> !graph->directed) + 2)) return false;
-  for (int node = 0; node < graph->nodes; node++) FOR_ARCS(arc, graph, node) {
+  for (int node = 0; node < graph->nodes && !stop_requested(); node++) FOR_ARCS(arc, graph, node) {
       int from = places ? places[node] : node, to = places ? places[arc->to] : arc->to;
       if (from >= 0 && to >= 0 && (graph->directed || node < arc->to)) list_add(list, from, to);
     }
@@ -44,7 +45,7 @@ bool graph_underlying(const struct graph *graph, struct graph *underlying) {
   struct arc_list list;
   if (!list_arcs(&list, graph, NULL)) return false;
   size_t kept = 0;
-  for (size_t i = 0; i < list.count; i++) {
+  for (size_t i = 0; i < list.count && !stop_requested(); i++) {
     struct input_arc arc = list.arcs[i];
     if (arc.from < arc.to || !graph_arc(graph, arc.to, arc.from)) list.arcs[kept++] = arc;
   }
@@ -69,7 +70,7 @@ bool graph_induce(const struct graph *graph, const int *places, int nodes, struc
 static bool split_nodes(const struct graph *graph, struct graph *paired) {
   struct arc_list list;
   if (!list_create(&list, graph_arc_count(graph) + graph->nodes)) return false;
-  for (int node = 0; node < graph->nodes; node++) {
+  for (int node = 0; node < graph->nodes && !stop_requested(); node++) {
     list_add(&list, 2 * node, 2 * node + 1);
     FOR_ARCS(arc, graph, node) list_add(&list, 2 * node + 1, 2 * arc->to);
   }

@@ -1,5 +1,5 @@
 // Graphs made from a graph, so that each search needs to know only one kind of question.
-// All return false, with nothing to free, when the memory is not there.
+// All return false, with nothing to free, when the memory is not there or after a stop.
 #pragma once
 
 #include "graphs/graph.h"

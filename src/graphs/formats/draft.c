@@ -1,6 +1,7 @@
 // The graph while it is read. Its numbers share one scale, which grows finer when a number needs it.
 #include "base/memory.h"
 #include "base/progress.h"
+#include "base/stop.h"
 #include "graphs/formats/source.h"
 
 enum status draft_nodes(struct source *source, int64_t nodes, int line) {
@@ -118,6 +119,7 @@ static enum status check_longest_route(struct source *source, const struct graph
 static void mention_longer_parallels(const struct source *source, const struct graph *graph) {
   const struct draft *draft = &source->draft;
   for (const struct input_arc *arc = draft->arcs; arc < draft->arcs + draft->arc_count; arc++) {
+    if (stop_requested()) return;
     const struct arc *kept = graph_arc(graph, arc->from, arc->to);
     if (!kept || kept->distance == arc->distance) continue;
     notice("%s:%d: node %d to %d has several distances; the shortest counts", source->text->name, arc->line,
@@ -126,15 +128,22 @@ static void mention_longer_parallels(const struct source *source, const struct g
   }
 }
 
+// Edges that all lead upwards cannot disagree with one another's reverse.
+static bool directions_may_differ(const struct draft *draft, bool directed) {
+  for (size_t i = 0; draft->both_ways && i < draft->arc_count; i++)
+    if (draft->arcs[i].from > draft->arcs[i].to) return true;
+  return !draft->both_ways && !directed;
+}
+
 static enum status build_arcs(struct source *source, bool directed, struct graph *graph) {
   const struct draft *draft = &source->draft;
-  if (!build(draft, true, graph)) return source_no_memory(source);
-  if (!directed || draft->both_ways) TRY(check_directions_agree(source, graph));
-  if (graph_arc_count(graph) < draft->arc_count) mention_longer_parallels(source, graph);
-  if (draft->both_ways) {
-    graph_free(graph);
-    if (!build(draft, false, graph)) return source_no_memory(source);
+  if (directions_may_differ(draft, directed)) {
+    if (!build(draft, true, graph)) return source_no_memory(source);
+    TRY(check_directions_agree(source, graph));
+    if (draft->both_ways) graph_free(graph);
   }
+  if (!graph->arcs && !build(draft, !draft->both_ways, graph)) return source_no_memory(source);
+  if (graph_arc_count(graph) < draft->arc_count << draft->both_ways) mention_longer_parallels(source, graph);
   return check_longest_route(source, graph);
 }
 

@@ -5,6 +5,7 @@
 // titles, size lines and empty lines, and over matrices and edge lists, which can be valid rows by accident.
 #include "base/memory.h"
 #include "base/progress.h"
+#include "base/stop.h"
 #include "graphs/formats/formats.h"
 
 #include <string.h>
@@ -42,7 +43,7 @@ static bool is_title(const struct source *source, int line) {
 // Between spaces or tabs, "4,5" is a decimal unless the file shows that commas part its numbers.
 static bool commas_separate(const struct source *source, int first_line) {
   bool spaced = false;
-  for (int line = first_line; line <= source->last_line; line++) {
+  for (int line = first_line; line <= source->last_line && !stop_requested(); line++) {
     struct cursor cursor = line_cursor(source, line);
     struct field field;
     bool after_comma = false;
@@ -85,7 +86,7 @@ static enum status survey_neighbours(struct source *source, struct rows *rows, i
 
 static void count_rows(const struct source *source, struct rows *rows) {
   int gap = 0, gap_start = 0;
-  for (int line = rows->first_line; line <= source->last_line; line++) {
+  for (int line = rows->first_line; line <= source->last_line && !stop_requested(); line++) {
     int width = line_fields(source, line, NULL, 0);
     if (!width && is_empty(source, line) && !gap++) gap_start = line;
     if (!width) continue;
@@ -261,7 +262,9 @@ enum status read_rows(struct source *source) {
   source->draft.graph.directed = true;
   find_first_row(source, &rows);
   count_rows(source, &rows);
+  TRY(source_poll(source));
   skip_size_line(source, &rows);
+  TRY(source_poll(source));
   if (!rows.count)
     return source_fail(source, 1, "no graph here: no row of numbers (an edge list needs --format edges)");
   if (source->reading.format == FORMAT_ROWS) return read_surveyed(source, &rows);

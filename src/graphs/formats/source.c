@@ -23,6 +23,7 @@ enum status source_cut_lines(struct source *source) {
 }
 
 enum status source_no_memory(struct source *source) {
+  TRY(source_poll(source)); // graph_build also fails after a stop
   return fail(source->error, STATUS_MEMORY_LIMIT, "%s: the graph does not fit in %s; raise --memory",
               source->text->name, size_text((double)memory_limit()).text);
 }

@@ -200,8 +200,9 @@ static enum status add_all_arcs(struct tsplib *file) {
   if ((int64_t)nodes * (nodes - 1) > GRAPH_MAX_ARCS)
     return source_fail(file->source, file->dimension.line, "the arcs among %d nodes are past the limit of %d",
                        nodes, GRAPH_MAX_ARCS);
+  bool symmetric = file->source->draft.both_ways = file->points || file->shape != FULL;
   for (int from = 0; from < nodes; from++)
-    for (int to = 0; to < nodes; to++) TRY(add_arc(file, from, to, 0));
+    for (int to = symmetric ? from : 0; to < nodes; to++) TRY(add_arc(file, from, to, 0));
   return STATUS_OK;
 }
 
