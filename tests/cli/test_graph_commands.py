@@ -47,45 +47,58 @@ class GraphCommandTest(ProgramTest):
     def test_the_method_suits_the_graph(self):
         record = self.record('cycles', self.generate('complete', 23), '--count')
         self.assertEqual((record['method'], record['count']), ('subsets', str(math.factorial(22) // 2)))
-        self.assertEqual(self.record('cycles', self.generate('grid', '10x10'), '--count')['method'],
-                         'frontier')
+        self.assertEqual(
+            self.record('cycles', self.generate('grid', '10x10'), '--count')['method'], 'frontier'
+        )
         rising = 'p sp 200 0\n' + ''.join(f'a {a} {b} 1\n' for b in range(1, 201) for a in range(1, b))
         record = self.record('paths', self.write(rising), '--from', 1, '--to', 200, '--count')
-        self.assertEqual((record['method'], record['count']), ('acyclic', str(2 ** 198)))
+        self.assertEqual((record['method'], record['count']), ('acyclic', str(2**198)))
 
     def test_a_count_that_cannot_fit_is_refused(self):
-        for graph, *options in [('grid 40x40',), ('complete 60',), ('complete 26', '--method', 'subsets'),
-                                ('grid 18x18',)]:
-            record = self.record('cycles', self.generate(*graph.split()), '--count', '--memory', '16M',
-                                 *options, code=3)
+        for graph, *options in [
+            ('grid 40x40',),
+            ('complete 60',),
+            ('complete 26', '--method', 'subsets'),
+            ('grid 18x18',),
+        ]:
+            record = self.record(
+                'cycles', self.generate(*graph.split()), '--count', '--memory', '16M', *options, code=3
+            )
             self.assertEqual(record['status'], 'memory-limit')
             self.assertIn('--memory', record['error'])
             self.assertNotIn('count', record)
 
     def test_list_for_people_and_as_json(self):
         done = self.run_program('cycles', FOUR, '--undirected', '--start', 2)
-        self.assertEqual(sorted(done.stdout.splitlines()),
-                         ['2 0 1 3 2  distance 18', '2 0 3 1 2  distance 16', '2 1 0 3 2  distance 14'])
+        self.assertEqual(
+            sorted(done.stdout.splitlines()),
+            ['2 0 1 3 2  distance 18', '2 0 3 1 2  distance 16', '2 1 0 3 2  distance 14'],
+        )
         self.assertIn('3 undirected Hamiltonian cycles', done.stderr)
         *routes, record = self.records('paths', FOUR, '--from', 0, '--to', 3, '--hamiltonian')
-        self.assertCountEqual(routes, [{'route': [0, 1, 2, 3], 'distance': 11},
-                                       {'route': [0, 2, 1, 3], 'distance': 13}])
+        self.assertCountEqual(
+            routes, [{'route': [0, 1, 2, 3], 'distance': 11}, {'route': [0, 2, 1, 3], 'distance': 13}]
+        )
         self.assertEqual((record['status'], record['count'], record['truncated']), ('solved', '2', False))
 
     def test_lists_are_whole_at_any_thread_count(self):
         knight = self.generate('knight', '6x6')
-        lists = [self.run_program('cycles', knight, '--threads', threads, env=env).stdout.splitlines()
-                 for threads, env in [(1, {}), (256, {}), (8, {'OMP_THREAD_LIMIT': '1'})]]
+        lists = [
+            self.run_program('cycles', knight, '--threads', threads, env=env).stdout.splitlines()
+            for threads, env in [(1, {}), (256, {}), (8, {'OMP_THREAD_LIMIT': '1'})]
+        ]
         for lines in lists:
             self.assertEqual((len(lines), len(set(lines))), (9862, 9862))
             self.assertEqual(set(lines), set(lists[0]))
         grid = self.generate('grid', '12x12')
-        self.assertEqual(self.record('cycles', grid, '--count', '--threads', 256)['count'],
-                         '1076226888605605706')
+        self.assertEqual(
+            self.record('cycles', grid, '--count', '--threads', 256)['count'], '1076226888605605706'
+        )
 
     def test_limit_on_a_large_graph(self):
-        *routes, record = self.records('cycles', self.generate('knight', '40x40', '--shuffle', 1), '--limit',
-                                       3)
+        *routes, record = self.records(
+            'cycles', self.generate('knight', '40x40', '--shuffle', 1), '--limit', 3
+        )
         self.assertEqual([len(set(line['route'])) for line in routes], [1600] * 3)
         self.assertEqual((record['status'], record['count'], record['truncated']), ('solved', '3', True))
 
@@ -94,25 +107,34 @@ class GraphCommandTest(ProgramTest):
         self.assertEqual((record['distance'], record['lower_bound']), (14, 14))
         self.assertEqual(self.record('paths', FOUR, '--from', 0, '--to', 2, '--shortest')['route'], [0, 2])
         self.assertEqual(self.record('paths', FOUR, '--from', 0, '--to', 0, '--shortest')['distance'], 6)
-        self.assertEqual(len(self.record('paths', FOUR, '--from', 0, '--to', 2, '--first',
-                                         '--hamiltonian')['route']), 4)
-        for options in (['--shortest'],
-                        *(['--first', '--method', name] for name in ('backtrack', 'sat', 'frontier'))):
-            self.assertEqual(self.record('cycles', '-', *options, stdin=PETERSEN, code=1)['status'],
-                             'no-solution')
+        self.assertEqual(
+            len(self.record('paths', FOUR, '--from', 0, '--to', 2, '--first', '--hamiltonian')['route']), 4
+        )
+        for options in (
+            ['--shortest'],
+            *(['--first', '--method', name] for name in ('backtrack', 'sat', 'frontier')),
+        ):
+            self.assertEqual(
+                self.record('cycles', '-', *options, stdin=PETERSEN, code=1)['status'], 'no-solution'
+            )
 
     def test_refutations_say_why(self):
         triangles = [(0, 1), (1, 2), (2, 0), (3, 4), (4, 5), (5, 3)]
-        for content, reason in [(dimacs(6, triangles), 'node 4 cannot be reached'),
-                                (dimacs(4, triangles[:3] + [(2, 3)]), 'node 4 has only one neighbour'),
-                                (dimacs(5, triangles[:4] + [(2, 3), (2, 4)]), 'node 3 is a cut vertex'),
-                                (self.run_program('graph', 'grid', '99x99').stdout,
-                                 'sides of 4901 and 4900')]:
+        for content, reason in [
+            (dimacs(6, triangles), 'node 4 cannot be reached'),
+            (dimacs(4, triangles[:3] + [(2, 3)]), 'node 4 has only one neighbour'),
+            (dimacs(5, triangles[:4] + [(2, 3), (2, 4)]), 'node 3 is a cut vertex'),
+            (self.run_program('graph', 'grid', '99x99').stdout, 'sides of 4901 and 4900'),
+        ]:
             self.assertIn(reason, self.record('cycles', '-', '--first', stdin=content, code=1)['reason'])
 
     def test_one_and_two_nodes(self):
-        for content, count in [('p edge 1 1\ne 1 1\n', '0'), ('0 5\n', '0'), (dimacs(2, [(0, 1)]), '0'),
-                               ('1 4\n0 5\n', '1')]:
+        for content, count in [
+            ('p edge 1 1\ne 1 1\n', '0'),
+            ('0 5\n', '0'),
+            (dimacs(2, [(0, 1)]), '0'),
+            ('1 4\n0 5\n', '1'),
+        ]:
             for mode in ('--count', '--list'):
                 self.assertEqual(self.records('cycles', '-', mode, stdin=content)[-1]['count'], count)
             for mode in ('--first', '--shortest'):
@@ -128,8 +150,9 @@ class GraphCommandTest(ProgramTest):
     def test_dot_marks_the_route_and_keeps_names_as_text(self):
         drawing = self.folder / 'route.dot'
         edges = self.write('a\\N,"b""];x&lt;",2\n"b""];x&lt;",c,3\na\\N,c,9\n')
-        self.run_program('paths', edges, '--format', 'edges', '--from', 0, '--to', 'c', '--shortest', '--dot',
-                         drawing)
+        self.run_program(
+            'paths', edges, '--format', 'edges', '--from', 0, '--to', 'c', '--shortest', '--dot', drawing
+        )
         text = drawing.read_text()
         self.assertEqual(re.findall(r'(\d -- \d).*red', text), ['0 -- 1', '1 -- 2'])
         self.assertIn(r'label="a\\N"', text)
@@ -140,18 +163,29 @@ class GraphCommandTest(ProgramTest):
         self.assertIn('overwrite', self.run_program('cycles', edges, '--dot', edges, code=2).stderr)
 
     def test_bad_usage(self):
-        for arguments in (['cycles'], ['cycles', FOUR, '--count', '--first'], ['cycles', FOUR, '--start', 4],
-                          ['cycles', FOUR, '--count', '--limit', 2],
-                          ['cycles', FOUR, '--count', '--method', 'sat'],
-                          ['cycles', FOUR, '--directed', '--undirected'], ['paths', FOUR, '--from', 0],
-                          ['graph', 'grid', '0x3'], ['graph', 'torus', 3], ['graph', 'hypercube', 99]):
+        for arguments in (
+            ['cycles'],
+            ['cycles', FOUR, '--count', '--first'],
+            ['cycles', FOUR, '--start', 4],
+            ['cycles', FOUR, '--count', '--limit', 2],
+            ['cycles', FOUR, '--count', '--method', 'sat'],
+            ['cycles', FOUR, '--directed', '--undirected'],
+            ['paths', FOUR, '--from', 0],
+            ['graph', 'grid', '0x3'],
+            ['graph', 'torus', 3],
+            ['graph', 'hypercube', 99],
+        ):
             self.assertEqual(self.record(*arguments, code=2)['status'], 'invalid')
 
     def test_a_timeout_is_never_an_answer(self):
         lopsided = [(a, b) for a in range(30) for b in range(30, 61)] + [(0, 1)]
-        for graph, *options in [('grid 20x20', '--count'), ('complete 25', '--count'),
-                                ('knight 8x8', '--count', '--method', 'list'), (None, '--first'),
-                                (None, '--list')]:
+        for graph, *options in [
+            ('grid 20x20', '--count'),
+            ('complete 25', '--count'),
+            ('knight 8x8', '--count', '--method', 'list'),
+            (None, '--first'),
+            (None, '--list'),
+        ]:
             file = self.generate(*graph.split()) if graph else self.write(dimacs(61, lopsided))
             record = self.record('cycles', file, *options, '--timeout', 0.1, code=3)
             self.assertIn(record['status'], ('time-limit', 'memory-limit'))
@@ -162,8 +196,9 @@ class GraphCommandTest(ProgramTest):
         process.send_signal(signal.SIGTERM)
         lines += process.stdout.readlines()
         record = json.loads(lines[-1])
-        self.assertEqual((process.wait(), record['status'], record['count']),
-                         (143, 'interrupted', str(len(lines) - 1)))
+        self.assertEqual(
+            (process.wait(), record['status'], record['count']), (143, 'interrupted', str(len(lines) - 1))
+        )
 
     def test_a_closed_pipe_and_a_full_disk(self):
         knight = self.generate('knight', '8x8')
@@ -172,6 +207,7 @@ class GraphCommandTest(ProgramTest):
         process.stdout.close()
         self.assertEqual((process.wait(30), process.stderr.read()), (-signal.SIGPIPE, ''))
         with open('/dev/full', 'w') as full:
-            done = subprocess.run([PROGRAM, 'cycles', knight], stdout=full, stderr=subprocess.DEVNULL,
-                                  timeout=30)
+            done = subprocess.run(
+                [PROGRAM, 'cycles', knight], stdout=full, stderr=subprocess.DEVNULL, timeout=30
+            )
         self.assertEqual(done.returncode, 4)

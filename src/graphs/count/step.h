@@ -26,8 +26,8 @@ struct stepper {
   struct states now, next;
   struct counts counts;
   struct table table; // of the keys in `next`
-uint32_t *places; // for each slot, its record
-size_t place_capacity;
+  uint32_t *places;   // for each slot, its record
+  size_t place_capacity;
   uint64_t *closed; // the cycles that were completed, in `limbs` limbs
   size_t closed_capacity;
 };

@@ -183,9 +183,8 @@ static void *create(const struct ring *ring, int variant) {
   if (!cover_create(&sat->cover, ring) || !sat->opposites || !sat->literals || !memory_reserve(bytes))
     return destroy(sat), NULL;
   sat->reserved = bytes;
-  for (int node = 0; node < graph->nodes; node++)
-    FOR_ARCS(arc, graph, node)
-    sat->opposites[arc - graph->arcs] = (int)(graph_arc(graph, arc->to, node) - graph->arcs);
+  for (int node = 0; node < graph->nodes; node++) FOR_ARCS(arc, graph, node)
+  sat->opposites[arc - graph->arcs] = (int)(graph_arc(graph, arc->to, node) - graph->arcs);
 #pragma omp critical(cadical) // its set-up reads the environment into static data
   sat->solver = ccadical_init();
   ccadical_set_option(sat->solver, "quiet", 1);
