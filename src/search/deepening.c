@@ -5,17 +5,18 @@
 #include "base/stop.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { NODES_FOR_A_TASK = 512, MOST_TASKS = 1 << 16, FEWEST_WHEN_LOCATING = 12 };
 
 struct running {
   const struct deepening_domain *domain;
-  int bound;
+  int bound, upper_bound;
   double started;
   size_t task_count;
   _Alignas(CACHE_LINE) _Atomic uint64_t expanded;
-  _Atomic uint64_t generated;
+  _Atomic uint64_t generated, lookups;
 };
 
 // Subtrees differ in size by orders of magnitude, so a big iteration needs many; but a node costs far more to
@@ -24,14 +25,23 @@ static size_t tasks_for(uint64_t nodes) {
   return (size_t)fmin(fmin((double)nodes / NODES_FOR_A_TASK, sqrt((double)nodes) / 2), MOST_TASKS);
 }
 
+static void show_progress(const struct running *run, double fraction) {
+  const double seconds = clock_seconds() - run->started, millions = (double)run->generated / 1e6;
+  char best[32] = "", left[48] = "";
+  if (run->upper_bound) snprintf(best, sizeof best, ", best %d", run->upper_bound);
+  if (fraction > 0.01)
+    snprintf(left, sizeof left, ", about %.0f s left", seconds * (1 - fraction) / fraction);
+  progress_show(fraction, "bound %d%s, %.0f M nodes, %.0f M/s%s", run->bound, best, millions,
+                millions / seconds, left);
+}
+
 void deepening_heartbeat(const struct task_ticket *ticket, struct counts *counts) {
   struct running *run = ticket->run;
   run->expanded += counts->expanded;
-  double generated = (double)(run->generated += counts->generated);
+  run->generated += counts->generated;
+  run->lookups += counts->lookups;
   *counts = (struct counts){0};
-  if (progress_due())
-    progress_show((double)ticket->number / (double)run->task_count, "bound %d, %.1f M nodes, %.0f M/s",
-                  run->bound, generated / 1e6, generated / 1e6 / (clock_seconds() - run->started));
+  if (progress_due()) show_progress(run, (double)ticket->number / (double)run->task_count);
 }
 
 static enum task_result run_task(void *context, const void *task, const struct task_ticket *ticket) {
@@ -57,8 +67,9 @@ static enum status narrow(struct running *run, void *task, size_t wanted, struct
 }
 
 static enum status iterate(const struct deepening_domain *domain, void *task, uint64_t previous,
-                           struct iteration *iteration) {
-  struct running run = {.domain = domain, .bound = iteration->bound, .started = clock_seconds()};
+                           int upper_bound, struct iteration *iteration) {
+  struct running run = {
+      .domain = domain, .bound = iteration->bound, .upper_bound = upper_bound, .started = clock_seconds()};
   size_t wanted = domain->unsplit ? 1 : tasks_for(previous);
   enum status status = narrow(&run, task, wanted, &iteration->counts);
   while (!status && !domain->unsplit && !domain->is_goal(domain->context, task)) {
@@ -66,7 +77,7 @@ static enum status iterate(const struct deepening_domain *domain, void *task, ui
     status = narrow(&run, task, wanted, &iteration->counts);
     if (status == STATUS_NO_SOLUTION) status = STATUS_FAILED; // the goal that was seen has gone
   }
-  counts_add(&iteration->counts, (struct counts){run.expanded, run.generated});
+  counts_add(&iteration->counts, (struct counts){run.expanded, run.generated, run.lookups});
   iteration->complete = status == STATUS_NO_SOLUTION;
   return status;
 }
@@ -77,9 +88,10 @@ enum status deepen(const struct deepening_domain *domain, int max_bound, void *t
     enum status status = domain->begin(domain->context, &report->lower_bound, previous, task);
     if (status) return status;
     if (report->lower_bound > max_bound || report->iteration_count == MAX_ITERATIONS) break;
+    if (deepening_bounds_meet(report)) return STATUS_OK;
     struct iteration *iteration = &report->iterations[report->iteration_count++];
     *iteration = (struct iteration){.bound = report->lower_bound};
-    status = iterate(domain, task, previous, iteration);
+    status = iterate(domain, task, previous, report->upper_bound, iteration);
     if (!iteration->complete) return status;
     previous = iteration->counts.generated;
   }

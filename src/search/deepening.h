@@ -31,12 +31,17 @@ struct iteration {
 
 struct deepening_report {
   int lower_bound;
+  int upper_bound; // the length of a solution found another way, or 0; `begin` may lower it
   int iteration_count;
   struct iteration iterations[MAX_ITERATIONS];
 };
 
-// Runs the iterations from report->lower_bound to `max_bound`. On success, `task` is the goal (or the root,
-// if the domain is `unsplit`).
+static inline bool deepening_bounds_meet(const struct deepening_report *report) {
+  return report->upper_bound && report->lower_bound >= report->upper_bound;
+}
+
+// Runs the iterations from report->lower_bound to `max_bound`. On success, either the bounds meet or `task`
+// is the goal (the root, if the domain is `unsplit`).
 enum status deepen(const struct deepening_domain *domain, int max_bound, void *task,
                    struct deepening_report *report);
 

@@ -48,12 +48,10 @@ static enum status choose_automaton(struct ida *ida, uint64_t previous) {
 }
 
 static enum status begin(void *context, int *bound, uint64_t previous, void *root) {
-  enum { GROWTH = 6 }; // of an iteration over the one before
+
   struct ida *ida = context;
   struct solver *solver = ida->solver;
-  solver->ladder.spent += ladder_seconds(&solver->ladder, previous);
-  double expected = ladder_seconds(&solver->ladder, GROWTH * previous);
-  enum status status = solver_choose_heuristic(solver, ida->request, expected, ida->result);
+  enum status status = solver_prepare_iteration(solver, ida->request, previous, ida->result);
   if (status) return status;
   struct task *task = root;
   *task = (struct task){.board = ida->request->board, .edge = ida->request->board.blank};
@@ -153,16 +151,17 @@ enum status solve_by_deepening(struct solver *solver, const struct solve_request
                                           .is_goal = is_goal};
   struct task goal;
   struct deepening_report *report = &result->deepening;
-  memset(result->solution.moves, 0, MAX_BOUND + 1);
+  if (!report->upper_bound) memset(result->solution.moves, 0, MAX_BOUND + 1);
   report->lower_bound = report->iteration_count = 0;
   enum status status = deepen(&domain, MIN(request->max_bound, MAX_BOUND), &goal, report);
   result->lower_bound = report->lower_bound;
   for (int i = 0; i < report->iteration_count; i++) counts_add(&result->counts, report->iterations[i].counts);
-  if (status) return status;
+  if (status || deepening_bounds_meet(report)) return status;
   solver->ladder.spent +=
       ladder_seconds(&solver->ladder, report->iterations[report->iteration_count - 1].counts.generated);
   for (int depth = 0; depth < goal.depth; depth++)
     result->solution.moves[depth] = DIRECTION_LETTERS[goal.path[depth / 4] >> depth % 4 * 2 & 3];
+  if (!solver->options.textbook) result->solution.moves[goal.depth] = '\0';
   result->solution.length = (int)strlen(result->solution.moves);
   return STATUS_OK;
 }

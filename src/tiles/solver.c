@@ -52,7 +52,8 @@ static enum status use_heuristic(struct solver *solver, const char *name, struct
   return fail(error, STATUS_INVALID, "%s is not admissible, so it can prove nothing", name);
 }
 
-enum status solver_choose_heuristic(struct solver *solver, const struct solve_request *request,
+// `expected` is the seconds of search that the next step would take with the present heuristic.
+static enum status choose_heuristic(struct solver *solver, const struct solve_request *request,
                                     double expected, struct solve_result *result) {
   const double started = clock_seconds();
   enum status status;
@@ -66,6 +67,13 @@ enum status solver_choose_heuristic(struct solver *solver, const struct solve_re
   }
   result->setup_seconds += clock_seconds() - started;
   return status;
+}
+
+enum status solver_prepare_iteration(struct solver *solver, const struct solve_request *request,
+                                     uint64_t previous, struct solve_result *result) {
+  enum { GROWTH = 6 }; // of an iteration over the one before
+  solver->ladder.spent += ladder_seconds(&solver->ladder, previous);
+  return choose_heuristic(solver, request, ladder_seconds(&solver->ladder, GROWTH * previous), result);
 }
 
 static enum status search_space(const struct space *space, const struct solver_options *options,
@@ -85,7 +93,7 @@ static enum status solve_by_storing(struct solver *solver, const struct solve_re
   if (!solver->options.heuristic)
     ladder_climb_for_best_first(&solver->ladder, manhattan_distance(&solver->puzzle, &request->board),
                                 solver->options.weight, request->boards_after);
-  enum status status = solver_choose_heuristic(solver, request, 0, result);
+  enum status status = choose_heuristic(solver, request, 0, result);
   if (status) return status;
   struct tile_space tiles;
   struct search_report report;
@@ -105,7 +113,7 @@ static bool reaches_goal(const struct puzzle *puzzle, struct board board, const 
 enum status solver_solve(struct solver *solver, const struct solve_request *request,
                          struct solve_result *result) {
   const double started = clock_seconds();
-  result->lower_bound = result->deepening.iteration_count = 0;
+  result->lower_bound = result->deepening.upper_bound = result->deepening.iteration_count = 0;
   result->counts = (struct counts){0};
   result->seconds = result->setup_seconds = 0;
   result->solution.length = -1;

@@ -58,10 +58,10 @@ enum status solver_solve(struct solver *solver, const struct solve_request *requ
 
 const char *algorithm_name(enum algorithm algorithm);
 
-// For the algorithms: makes solver->heuristic the one to go on with, given the seconds of search that the
-// next step is expected to take with the present one.
-enum status solver_choose_heuristic(struct solver *solver, const struct solve_request *request,
-                                    double expected, struct solve_result *result);
+// Before each iteration, given the nodes that the last one generated: makes solver->heuristic the one to go
+// on with, and may improve result->solution and with it result->deepening.upper_bound.
+enum status solver_prepare_iteration(struct solver *solver, const struct solve_request *request,
+                                     uint64_t previous, struct solve_result *result);
 
 enum status solve_by_deepening(struct solver *solver, const struct solve_request *request,
                                struct solve_result *result);
