@@ -184,7 +184,7 @@ static void anneal(struct search *search, int *order, double temperature, uint64
   model_reset(&search->model);
   for (int at = 0; at + 1 < search->nodes && !stop_requested(); model_toggle(&search->model, order[at++])) {
     int longest = 2 + (int)random_below(seed, MIN(LONGEST, search->nodes - at) - 1);
-    int length = 2 + (int)random_below(seed, longest - 1), moved[LONGEST];
+    int length = 2 + (int)random_below(seed, longest - 1), moved[LONGEST] = {0};
     int turn = random_below(seed, 2) ? 1 : length - 1;
     for (int i = 0; i < length; i++) moved[i] = order[at + (i + turn) % length];
     double allowed = pow((double)(random_below(seed, 1 << 20) + 1) / (1 << 20), -temperature);

@@ -27,11 +27,6 @@ struct key {
   uint64_t words[MAX_KEY_WORDS];
 };
 
-ALWAYS_INLINE void copy_key(const struct work *work, struct key *to, const uint64_t *from) {
-  to->words[0] = from[0];
-  for (int i = 1; i < work->words; i++) to->words[i] = from[i];
-}
-
 // With one or two words, these select rather than index, so that the key stays in registers.
 ALWAYS_INLINE int get_field(const struct work *work, const struct key *key, int slot) {
   struct slot_layout place = work->plan->layout[slot];
@@ -140,8 +135,7 @@ ALWAYS_INLINE void extend_end(struct work *work, const struct key *key, int own_
   bool out = !work->directed || own_field & work->head_bit;
   for (int i = 0; i < work->step.neighbours; i++) {
     int slot = work->neighbours[i].slot, field = get_field(work, key, slot);
-    struct key child;
-    copy_key(work, &child, key->words);
+    struct key child = *key;
     work->trace.before = out ? 0 : i + 1;
     work->trace.after = out ? i + 1 : 0;
     if (slot == mate) {
@@ -163,8 +157,7 @@ ALWAYS_INLINE void bridge(struct work *work, const struct key *key, const uint64
     for (int j = work->directed ? 0 : i + 1; j < work->step.neighbours; j++) {
       int after = work->neighbours[j].slot, after_field = get_field(work, key, after);
       if (!can_take(work, work->neighbours[j], after_field, true)) continue;
-      struct key child;
-      copy_key(work, &child, key->words);
+      struct key child = *key;
       work->trace.before = i + 1;
       work->trace.after = j + 1;
       if (after == before || after == mate_in(work, before_field)) {
@@ -180,8 +173,8 @@ ALWAYS_INLINE void bridge(struct work *work, const struct key *key, const uint64
 
 ALWAYS_INLINE void expand(struct work *work, const uint64_t *record) {
   const uint64_t *count = record + work->words;
-  struct key key;
-  copy_key(work, &key, record);
+  struct key key = {0};
+  for (int i = 0; i < work->words; i++) key.words[i] = record[i];
   int slot = work->step.slot, field = slot == NO_SLOT ? 0 : get_field(work, &key, slot);
   if (field) change_field(work, &key, slot, field, 0);
   if (!field) bridge(work, &key, count);
@@ -207,6 +200,7 @@ static struct table make_room(struct stepper *stepper, size_t states) {
     return (struct table){0};
   struct table front = stepper->table;
   front.capacity = slots;
+  front.solo = true;
   memset((void *)front.slots, 0, slots * words * sizeof(uint64_t));
   for (size_t i = 0; i < stepper->next.count && !stop_requested(); i++) {
     const uint64_t *key = stepper->next.records + i * stride;

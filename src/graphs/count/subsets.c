@@ -51,8 +51,8 @@ double subsets_cells(const struct graph *graph, struct route_query query) {
   return ldexp(inner_nodes(graph, query), inner_nodes(graph, query) - 1);
 }
 
-static int inner_place(struct route_query query, int node) {
-  return node - (node > query.from) - (query.from != query.to && node > query.to);
+static unsigned inner_place(struct route_query query, unsigned node) {
+  return node - (node > (unsigned)query.from) - (query.from != query.to && node > (unsigned)query.to);
 }
 
 static void describe(struct subsets *sets, const struct graph *graph, struct route_query query) {
@@ -75,7 +75,7 @@ static void describe(struct subsets *sets, const struct graph *graph, struct rou
 
 static uint64_t set_of_rank(const struct subsets *sets, int size, uint64_t rank) {
   uint64_t set = 0;
-  for (int node = sets->inner - 1; size; node--) {
+  for (int node = sets->inner - 1; node >= 0 && size; node--) {
     if (sets->binomials[node][size] > rank) continue;
     rank -= sets->binomials[node][size--];
     set |= UINT64_C(1) << node;

@@ -52,7 +52,7 @@ static enum status read_link(struct source *source, const struct field *fields, 
 enum status read_dimacs(struct source *source) {
   int header = problem_line(source);
   if (!header) return source_fail(source, 1, "the line \"p edge NODES EDGES\" is missing");
-  int64_t promised;
+  int64_t promised = 0;
   source->draft.graph.first_number = 1;
   TRY(read_problem(source, header, &promised));
   for (int line = header + 1; line <= source->last_line; line++) {

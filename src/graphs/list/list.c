@@ -35,7 +35,8 @@ struct listing {
   struct lane *lanes;
   int64_t (*distances)[WORD_NODES]; // to check routes faster; NULL for a larger graph
   size_t task_count;
-  _Alignas(CACHE_LINE) _Atomic uint64_t routes, steps, taken, steps_past_limit;
+  char apart[CACHE_LINE]; // what follows is written by all threads
+  _Atomic uint64_t routes, steps, taken, steps_past_limit;
   atomic_int status; // the first reason to end early
   atomic_bool truncated;
 };
