@@ -12,8 +12,8 @@ override LDFLAGS += -static
 endif
 
 # What the user types reaches the program through the environment, so neither make nor the shell expands it.
-USER_TEXT := SUITE LABEL OUT THREADS MEMORY TIMEOUT INSTANCES GOAL SIZE COMMAND SOLVER ANSWER HEURISTICS A B \
-  PREFIX DESTDIR
+USER_TEXT := SUITE ONLY SKIP SHARD LABEL OUT THREADS MEMORY TIMEOUT INSTANCES GOAL SIZE COMMAND SOLVER ANSWER \
+  HEURISTICS A B PREFIX DESTDIR
 $(foreach name,$(USER_TEXT),$(eval override export $(name) := $$(value $(name))))
 option = $${$2:+"--$1=$$$2"}
 BENCH := $(BUILD)/searchbench bench $(call option,out,OUT)
@@ -23,7 +23,7 @@ MEASURING := $(LABELLED) $(call option,threads,THREADS) $(call option,memory,MEM
   $(call option,size,SIZE)
 INSTALLED := "$$DESTDIR$$PREFIX"
 
-.PHONY: bench bench-ready plots writeup compare tune signature install uninstall dist
+.PHONY: bench bench-ready merge plots writeup compare tune signature install uninstall dist
 
 all: $(COMPANIONS) $(BUILD)/source
 
@@ -44,9 +44,13 @@ bench-ready:
 	@scripts/setup.sh build bench
 	@$(MAKE) all
 
-bench: bench-ready ## run, chart and write up a suite (SUITE, LABEL, THREADS, MEMORY, TIMEOUT, INSTANCES, SOLVER)
+bench: bench-ready ## run, chart and write up a suite (SUITE, ONLY, LABEL, THREADS, MEMORY, TIMEOUT, INSTANCES, SOLVER)
 	@$(MEASURING) $(call option,suite,SUITE) $(call option,command,COMMAND) $(call option,solver,SOLVER) \
-	  $(call option,answer,ANSWER) $(if $(FRESH),--fresh)
+	  $(call option,answer,ANSWER) $(call option,only,ONLY) $(call option,skip,SKIP) \
+	  $(call option,shard,SHARD) $(if $(FRESH),--fresh)
+
+merge: all ## join the shards of a suite, and write them up (LABEL)
+	@$(LABELLED) merge
 
 plots: all ## redraw the charts from results/ (LABEL)
 	@$(LABELLED) plots
@@ -77,8 +81,8 @@ install: $(BUILD)/searchbench.man $(BUILD)/searchbench.completion ## install eve
 	@install -D -m 644 $(BUILD)/build-info $(INSTALLED)/libexec/searchbench/build-info
 	@install -D -m 644 $(BUILD)/searchbench.man $(INSTALLED)/share/man/man1/searchbench.1
 	@install -D -m 644 $(BUILD)/searchbench.completion $(INSTALLED)/share/bash-completion/completions/searchbench
-	@find scripts/bench.py scripts/benchmark scripts/report scripts/gnuplot bench $(wildcard docs) -type f \
-	  ! -name '*.pyc' ! -name '*.mk' ! -name '*.c' | while read -r file; do \
+	@find scripts/bench.py scripts/slurm-array.sh scripts/benchmark scripts/report scripts/gnuplot bench \
+	  $(wildcard docs) -type f ! -name '*.pyc' ! -name '*.mk' ! -name '*.c' | while read -r file; do \
 	  install -D -m 644 "$$file" $(INSTALLED)/share/searchbench/"$$file" || exit; done
 
 uninstall: ## remove what install put there (PREFIX, DESTDIR)

@@ -6,7 +6,7 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from benchmark import instances, options, results, runner, signature, suite, tune
+from benchmark import instances, options, results, runner, shards, signature, suite, tune
 from benchmark.home import Failure, Refusal, require
 from benchmark.instances import Instance
 from benchmark.progress import Progress
@@ -30,7 +30,7 @@ def folder_of(given: Namespace, kind: str, label: str) -> Path:
 
 
 def given_instances(given: Namespace, choices: list[str]) -> list[Instance]:
-    command = suite.split_command(given.command or '') or ['solve']
+    command = instances.split_command(given.command or '') or ['solve']
     command += [f'--{key}={value}' for key, value in (('size', given.size), ('goal', given.goal)) if value]
     return [instance for choice in choices for instance in instances.load(choice, command)]
 
@@ -42,7 +42,7 @@ def choose_suite(given: Namespace, progress: Progress) -> suite.Suite:
         name = 'own-boards' if all(instance.board for instance in own) else 'own-graphs'
         if given.suite:
             progress.say(f'The suite {given.suite} has its own instances; yours are run by the suite {name}.')
-    return suite.read(name, own)
+    return suite.read(name, own, given.only or '', given.skip or '')
 
 
 def publish(given: Namespace, label: str, recorded: Results) -> Path:
@@ -55,6 +55,10 @@ def publish(given: Namespace, label: str, recorded: Results) -> Path:
     return folder / 'report.html'
 
 
+def exit_code(recorded: Results) -> int:
+    return 0 if all(run.sound for run in recorded.runs) else 1
+
+
 def conclude(given: Namespace, label: str, recorded: Results, ending: document.Page) -> int:
     page = publish(given, label, recorded)
     if not given.json:
@@ -64,7 +68,7 @@ def conclude(given: Namespace, label: str, recorded: Results, ending: document.P
             printable(f'Charts:   {folder_of(given, "plots", label)}'),
             sep='\n',
         )
-    return 0 if all(run.sound for run in recorded.runs) else 1
+    return exit_code(recorded)
 
 
 def run_suite(given: Namespace, progress: Progress) -> int:
@@ -74,14 +78,38 @@ def run_suite(given: Namespace, progress: Progress) -> int:
         raise Refusal(f'no experiment of the suite {chosen.name} has rivals = yes, so --solver would not run')
     if given.dry_run:
         jobs = runner.runnable_jobs(chosen, settings, progress)
-        for job in jobs:
+        for job in runner.own_jobs(jobs, settings):
             command = shlex.join(job.rival.command if job.rival else job.arguments)
             print(*map(printable, (job.experiment.topic.name, job.name, command)), sep='\t')
-        progress.say(runner.forecast(chosen, jobs, jobs))
+        progress.say(runner.forecast(chosen, jobs, runner.own_jobs(jobs, settings)))
         return 0
+    folder = folder_of(given, 'results', label)
+    if settings.shard:
+        require('hyperfine')
+        part = runner.run_suite(
+            shards.folder_of(folder, settings.shard), chosen, settings, given.fresh, progress
+        )
+        if not given.json:
+            print(document.plain(writeup.verdict(part)), end='')
+            print(
+                printable(f'When all shards are done: searchbench bench merge --label {shlex.quote(label)}')
+            )
+        return exit_code(part)
     require('hyperfine', 'gnuplot')
-    recorded = runner.run_suite(folder_of(given, 'results', label), chosen, settings, given.fresh, progress)
+    recorded = runner.run_suite(folder, chosen, settings, given.fresh, progress)
     return conclude(given, label, recorded, writeup.digest(recorded))
+
+
+def run_merge(given: Namespace, progress: Progress) -> int:
+    require('gnuplot')
+    label = given.label or 'local'
+    folder = folder_of(given, 'results', label)
+    whole, unfinished = shards.merge(folder)
+    runner.announce(results.Store(folder, whole, fresh=True), progress)
+    code = conclude(given, label, whole, writeup.digest(whole))
+    if unfinished:
+        progress.warn(f'searchbench: these shards of {whole.shards} are unfinished: {str(unfinished)[1:-1]}')
+    return code or (3 if unfinished else 0)
 
 
 def run_tune(given: Namespace, progress: Progress) -> int:
@@ -112,17 +140,12 @@ def redraw(given: Namespace, _: Progress) -> int:
     ]
     label = given.label or [*present, 'local'][0]
     recorded = results.load(folder_of(given, 'results', label))
+    written = folder_of(given, 'plots', label)
     if given.action == 'plots':
-        charts.draw_all(recorded, folder_of(given, 'plots', label))
-    print(
-        printable(
-            str(
-                folder_of(given, 'plots', label)
-                if given.action == 'plots'
-                else publish(given, label, recorded)
-            )
-        )
-    )
+        charts.draw_all(recorded, written)
+    else:
+        written = publish(given, label, recorded)
+    print(printable(str(written)))
     return 0
 
 
@@ -157,6 +180,7 @@ ACTIONS = {
     'tune': run_tune,
     'plots': redraw,
     'writeup': redraw,
+    'merge': run_merge,
     'compare': run_compare,
     'signature': run_signature,
 }

@@ -5,7 +5,7 @@ from decimal import Decimal, InvalidOperation
 from benchmark.home import Record
 from benchmark.instances import Instance
 from benchmark.plan import Job
-from benchmark.results import LIMITS, Run
+from benchmark.results import LIMITS, PROVEN, Run
 
 STEPS = {'u': (0, -1), 'd': (0, 1), 'l': (-1, 0), 'r': (1, 0)}
 
@@ -59,17 +59,13 @@ def replay_fault(record: Record, instance: Instance) -> str:
     return '' if len(record['moves']) == record['length'] else 'the length is not that of the moves'
 
 
-def bound_fault(record: Record, answer: str | None, optimum: Decimal) -> str:
+def bound_fault(lower_bound: float | None, answer: str | None, optimum: Decimal) -> str:
     """An unproven result still makes claims: nothing is below its bound, and its best is a real answer."""
-    bound, best = number(str(record.get('lower_bound'))), number(answer)
+    bound, best = number(str(lower_bound)), number(answer)
     if bound is not None and bound > optimum:
         return f'the lower bound {bound} is above the optimum {optimum}'
     if best is not None and best < optimum:
         return f'{best} is below the optimum {optimum}'
-    if record['status'] == 'approximate' and (
-        best is None or best > optimum * Decimal(str(record['weight']))
-    ):
-        return f'{best} is not within the weight of the optimum {optimum}'
     return ''
 
 
@@ -86,7 +82,13 @@ def fault(job: Job, instance: Instance, record: Record) -> str:
         optimum = number(instance.answer)
         if status == 'bound-limit' and job.experiment.topic.fixed_work and record['lower_bound'] != optimum:
             return f'the search stopped at {record["lower_bound"]}, not at the optimum {optimum}'
-        return '' if optimum is None else bound_fault(record, answer, optimum)
+        if optimum is None:
+            return ''
+        if status == 'approximate' and record['length'] > optimum * Decimal(str(record['weight'])):
+            return f'{answer} is not within the weight of the optimum {optimum}'
+        return bound_fault(record.get('lower_bound'), answer, optimum)
+    if instance.answer == 'solved':  # there is a cycle, and any one through every node will do
+        return '' if answer == str(record.get('nodes')) else 'no cycle through every node was given'
     if answer is None or not same(answer, instance.answer):
         return f'the answer is {answer}, not {instance.answer}'
     published = instance.textbook_nodes  # which counts the root
@@ -100,16 +102,21 @@ def fault(job: Job, instance: Instance, record: Record) -> str:
 
 
 def cross_check(runs: list[Run]) -> None:
-    """Where no answer is known, the runs that finish one problem must agree."""
+    """Where no answer is known, the runs that finish one problem must agree, and bound those that stopped."""
     by_problem = defaultdict(list)
     for run in runs:
-        if run.expected is None and run.answer is not None and run.status in ('solved', 'no-solution'):
+        if run.expected is None:
             by_problem[run.problem].append(run)
     for alike in by_problem.values():
-        answers = [str(run.answer) for run in alike]
-        agreed = all(same(answer, answers[0]) for answer in answers)
-        for run in alike:
-            if not agreed:
+        proven = [run for run in alike if run.answer is not None and run.status in PROVEN]
+        answers = [str(run.answer) for run in proven]
+        if not all(same(answer, answers[0]) for answer in answers):
+            for run in proven:
                 run.verdict, run.note = 'wrong', f'runs disagree: {", ".join(sorted(set(answers)))}'
-            elif len(alike) > 1 and run.verdict == 'unchecked':
+            continue
+        for run in alike:
+            if run in proven and len(proven) > 1 and run.verdict == 'unchecked':
                 run.verdict = 'agreed'
+            elif proven and (optimum := number(answers[0])) is not None:
+                if reason := bound_fault(run.lower_bound, run.answer, optimum):
+                    run.verdict, run.note = 'wrong', f'{reason} that another run found'

@@ -1,9 +1,10 @@
 """Instances with their known answers: the sets that are shipped, and the user's own files."""
 import csv
 import fnmatch
+import os
 import re
 import shlex
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from benchmark.home import BENCH, Record, Refusal, ask, ask_records
@@ -16,6 +17,12 @@ BOARD_SETS = {
     'korf-felner50': ('published/korf-felner50.tsv', '5x5', 'first'),
     'ladder': ('cases/ladder.tsv', '4x4', 'first'),
 }
+OUTSIDE = 'SEARCHBENCH_OUTSIDE'  # names the folder of the set `outside`: files that we may not ship
+ANSWERS = 'answers.tsv'
+
+
+class NotAtHand(Refusal):
+    pass
 
 
 @dataclass(frozen=True)
@@ -36,8 +43,15 @@ class Instance:
         return (ask(*self.generator) if self.generator else self.board and self.board + '\n').encode()
 
 
+def split_command(text: str) -> list[str]:
+    try:
+        return shlex.split(text)
+    except ValueError as error:
+        raise Refusal(f'{text}: {error}') from None
+
+
 def read_table(path: Path) -> list[dict[str, str]]:
-    with open(path, newline='', encoding='utf-8') as file:
+    with open(path, newline='', encoding='utf-8-sig', errors='surrogateescape') as file:
         return list(csv.DictReader(file, delimiter='\t'))
 
 
@@ -56,16 +70,27 @@ def board_set(name: str) -> dict[str, Instance]:
     }
 
 
-def case_set() -> dict[str, Instance]:
-    return {
-        f'{row["file"]} {row["command"]}': Instance(
-            f'{row["file"]} {row["command"]}',
-            tuple(shlex.split(row['command'])),
-            row['answer'],
-            file=BENCH / 'cases' / row['file'],
-        )
-        for row in read_table(BENCH / 'cases/answers.tsv')
-    }
+def answered_set(folder: Path) -> dict[str, Instance]:
+    """The rows of a folder's answers.tsv. A file of several boards has their lengths, with commas between."""
+    found = {}
+    for line, row in enumerate(read_table(folder / ANSWERS), 2):
+        if not all((row.get(key) or '').strip() for key in ('file', 'command', 'answer')):
+            raise Refusal(
+                f'{folder / ANSWERS}:{line}: expected the columns file, command and answer, with tabs'
+            )
+        file, command, answer = folder / row['file'], split_command(row['command']), row['answer'].strip()
+        name = printable(f'{row["file"]} {row["command"]}')
+        if not file.is_file():
+            raise Refusal(f'{folder / ANSWERS}:{line}: there is no file {file}')
+        if command[0] != 'solve' or ',' not in answer:
+            found[name] = Instance(name, tuple(command), None if answer == '-' else answer, file=file)
+            continue
+        boards, lengths = users_boards(file, command[1:]), answer.split(',')
+        if len(boards) != len(lengths):
+            raise Refusal(f'{folder / ANSWERS}:{line}: {len(lengths)} answers for {len(boards)} boards')
+        for place, (board, length) in enumerate(zip(boards, lengths), 1):
+            found[f'{name}:{place}'] = replace(board, name=f'{name}:{place}', answer=length.strip())
+    return found
 
 
 def listed_set(name: str) -> dict[str, Instance]:
@@ -85,8 +110,16 @@ def listed_set(name: str) -> dict[str, Instance]:
     return instances
 
 
+def whole_set(name: str) -> dict[str, Instance]:
+    if name == 'outside' and not os.environ.get(OUTSIDE):
+        raise NotAtHand(f'set {OUTSIDE} to a folder with an {ANSWERS}')
+    if name in ('cases', 'outside'):
+        return answered_set(BENCH / name if name == 'cases' else Path(os.environ[OUTSIDE]))
+    return board_set(name) if name in BOARD_SETS else listed_set(name)
+
+
 def set_names() -> list[str]:
-    return [*BOARD_SETS, 'cases', *sorted(path.stem for path in BENCH.glob('sets/*.tsv'))]
+    return [*BOARD_SETS, 'cases', 'outside', *sorted(path.stem for path in BENCH.glob('sets/*.tsv'))]
 
 
 def matches(pattern: str, identifier: str) -> bool:
@@ -101,7 +134,7 @@ def shipped(choice: str) -> list[Instance]:
     name, _, patterns = choice.partition(':')
     if name not in set_names():
         raise Refusal(f'{name} is neither a file nor a set of instances ({", ".join(set_names())})')
-    whole = board_set(name) if name in BOARD_SETS else case_set() if name == 'cases' else listed_set(name)
+    whole = whole_set(name)
     chosen: dict[str, Instance] = {}
     for pattern in (patterns or '*').split(','):
         found = {identifier: whole[identifier] for identifier in whole if matches(pattern, identifier)}
@@ -148,6 +181,8 @@ def load(choice: str, command: list[str], base: Path = Path()) -> list[Instance]
     path = base / choice
     if not path.exists():
         return shipped(choice)
+    if (path / ANSWERS).is_file():
+        return list(answered_set(path).values())
     files = sorted(file for file in path.glob('[!.]*') if file.is_file()) if path.is_dir() else [path]
     if not files:
         raise Refusal(f'{choice} holds no files')

@@ -55,7 +55,8 @@ def take_figures(run: Run, job: Job, records: list[Record]) -> None:
     run.expanded, run.generated = total(records, 'expanded'), total(records, 'generated')
     complete = [each for record in records for each in record.get('iterations', []) if each['complete']]
     run.complete_expanded, run.complete_generated = total(complete, 'expanded'), total(complete, 'generated')
-    run.table_bytes, run.isa = total(records, 'bytes'), records[0].get('isa', '')
+    run.lookups, run.table_bytes = total(records, 'lookups'), total(records, 'bytes')
+    run.isa = records[0].get('isa', '')
     if run.instances == 1:
         run.answer = answers.answer_of(records[0], job.instances[0].command)
         run.lower_bound = records[0].get('lower_bound')
@@ -199,7 +200,7 @@ def measure(job: Job) -> Run:
         heuristic=job.heuristic,
         family=first.family,
         arguments=job.arguments,
-        job=job.identity,
+        place=job.place,
         problem=digest(job.content, first.command, job.experiment.options),
     )
     folder = Path(tempfile.mkdtemp(prefix='searchbench-'))

@@ -7,27 +7,33 @@ from typing import NoReturn
 
 from benchmark import provenance
 from benchmark.home import Refusal
+from benchmark.instances import split_command
 from benchmark.plan import Rival, Settings
 from benchmark.quantities import parse_number, parse_size, parse_threads, words
-from benchmark.suite import split_command
 
-ACTIONS = ('run', 'plots', 'writeup', 'compare', 'tune', 'signature')
+ACTIONS = ('run', 'plots', 'writeup', 'merge', 'compare', 'tune', 'signature')
 HELP_COLUMN = 26
 SUMMARY = '''Run the benchmark suites, chart them and write them up.
 run, the default, writes results/LABEL and plots/LABEL, and goes on from where a killed run stopped.
 plots and writeup redraw a label from its results. compare A B takes two labels or folders of results.
+merge joins the shards of a label, and writes them up.
 tune finds the best heuristic for each memory limit. signature prints a checksum of node counts.
 A wrong answer exits 1.'''
 EXAMPLES = '''  searchbench bench --suite smoke
   searchbench bench --instances boards.txt --goal first --label mine
   searchbench bench --instances graphs --command 'cycles --count' --timeout 5
   searchbench bench --instances korf100:1-10 --solver 'other=./solver {file}'
+  searchbench bench --suite full --shard 2/8 --label cluster
+  searchbench bench merge --label cluster
   searchbench bench compare reference local
   searchbench bench tune --instances boards.txt --memory 32M,1G
   searchbench bench signature --check'''
 REPEATABLE = ('instances', 'solver', 'heuristic')
 OPTIONS = (
     ('suite', 'smoke|default|full|targets|FILE', 'what to run: a shipped suite, or an INI file of your own'),
+    ('only', 'NAMES', "just these experiments of the suite, such as 'korf,fuel-*'"),
+    ('skip', 'NAMES', 'all experiments but these'),
+    ('shard', 'I/N', 'run part I of N, for merge to join'),
     ('out', 'DIR', 'where results/ and plots/ go (default: here)'),
     ('label', 'NAME', 'the folder under each (default: local; for tune, tune)'),
     ('instances', 'FILE', 'your own file or folder, or a set such as korf100:1-10; may be repeated'),
@@ -112,10 +118,18 @@ def rival(text: str, answer_pattern: str | None) -> Rival:
     return Rival(named[1] if named else Path(command[0]).name, tuple(command), answer_pattern)
 
 
+def parse_shard(text: str) -> tuple[int, int]:
+    found = re.fullmatch('([0-9]{1,5})/([0-9]{1,5})', text)
+    if not found or not 1 <= int(found[1]) <= int(found[2]):
+        raise Refusal(f'--shard {text}: expected I/N with I from 1 to N, such as 2/8')
+    return int(found[1]), int(found[2])
+
+
 def settings(given: argparse.Namespace) -> Settings:
     return Settings(
         [parse_threads(word) for word in words(given.threads or '')] or [provenance.usable_cores()],
         [parse_size(word) for word in words(re.sub(r'(?<=\d) (?=[A-Za-z])', '', given.memory or ''))],
         parse_number(given.timeout) if given.timeout else None,
         [rival(text, given.answer) for text in given.solver or []],
+        parse_shard(given.shard) if given.shard else None,
     )

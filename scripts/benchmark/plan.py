@@ -33,6 +33,7 @@ class Settings:
     memory: list[int] = field(default_factory=list)
     timeout: float | None = None
     rivals: list[Rival] = field(default_factory=list)
+    shard: tuple[int, int] | None = None  # which, from 1, of how many
 
 
 def digest(*parts: object) -> str:
@@ -51,6 +52,7 @@ class Job:
     method: str = ''
     rival: Rival | None = None
     deadline: float | None = None  # for the whole process, where that is tighter than the timeouts
+    place: int = 0
 
     @property
     def name(self) -> str:
@@ -156,17 +158,17 @@ def experiment_jobs(experiment: Experiment, settings: Settings) -> list[Job]:
     return jobs
 
 
-def table_jobs(jobs: list[Job], settings: Settings) -> list[Job]:
-    """Tables are built first, and timed apart. --force makes that time independent of the cache."""
+def table_jobs(jobs: list[Job], settings: Settings, timed: bool) -> list[Job]:
+    """The building of the tables that the jobs need. An experiment's `tables` are never timed."""
     tables = dict.fromkeys(
-        (job.heuristic, job.instances[0].command[1:])
+        (heuristic, job.instances[0].command[1:])
         for job in jobs
-        if job.heuristic.startswith('pdb:') and job.instances[0].board and not job.experiment.empty_cache
+        if job.instances[0].board and not job.experiment.empty_cache
+        for heuristic in (job.heuristic, *job.experiment.tables)
+        if heuristic.startswith('pdb:') and not (timed and heuristic in job.experiment.tables)
     )
-    building = Experiment(TABLES_TOPIC, [], options=['--force'])
-    model = Job(
-        building, (), max(job.threads for job in jobs), max(settings.memory, default=None), BUILD_TIMEOUT
-    )
+    building = Experiment(TABLES_TOPIC, [], options=['--force'] if timed else [])
+    model = Job(building, (), max(settings.threads), max(settings.memory, default=None), BUILD_TIMEOUT)
     return [
         replace(
             model,
@@ -179,4 +181,7 @@ def table_jobs(jobs: list[Job], settings: Settings) -> list[Job]:
 
 def plan(suite: Suite, settings: Settings) -> list[Job]:
     jobs = [job for experiment in suite.experiments for job in experiment_jobs(experiment, settings)]
-    return table_jobs(jobs, settings) + jobs
+    return [
+        replace(job, place=place)
+        for place, job in enumerate(table_jobs(jobs, settings, timed=True) + jobs, 1)
+    ]

@@ -30,10 +30,10 @@ class Progress:
         if not self.quiet:
             self.warn(text)
 
-    def starting(self, job: Job, done: int, planned: int, seconds_left: float) -> None:
+    def starting(self, job: Job, runs_left: int, seconds_left: float) -> None:
         if self.live:
-            left = f', about {duration_text(seconds_left)} left' if seconds_left else ''
-            line = printable(f'[{done + 1}/{planned}{left}] {job.solver} on {job.name}')
+            left = f', about {duration_text(seconds_left)}' if seconds_left else ''
+            line = printable(f'[{runs_left} to go{left}] {job.solver} on {job.name}')
             print(
                 '\r\033[K' + line[: shutil.get_terminal_size().columns - 1],
                 end='',

@@ -9,12 +9,24 @@ import os
 import shutil
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
-from typing import Any, TypeVar
+from types import UnionType
+from typing import Any, TypeVar, get_args, get_origin
 
 from benchmark.home import Record, Refusal
 
 FORMAT = 1
-CHARTS = ('time', 'memory', 'nodes', 'cactus', 'whole', 'speed-up', 'table-size', 'memory-limit', 'trade-off')
+CHARTS = (
+    'time',
+    'memory',
+    'nodes',
+    'cactus',
+    'whole',
+    'speed-up',
+    'table-size',
+    'memory-limit',
+    'look-ups',
+    'trade-off',
+)
 MEASURES = (
     'search',
     'process',
@@ -24,9 +36,12 @@ MEASURES = (
     'rate',
     'bytes',
     'gap',
+    'excess',
+    'solved',
     'speed-up',
     'expansions',
 )
+PROVEN = ('solved', 'no-solution')
 LIMITS = ('time-limit', 'memory-limit')
 TABLES = 'tables'  # the experiment that table building is recorded under
 
@@ -80,6 +95,7 @@ class Run:
     generated: int | None = None
     complete_expanded: int | None = None
     complete_generated: int | None = None
+    lookups: int | None = None
     table_bytes: int | None = None
     algo: str = ''
     heuristic: str = ''
@@ -88,7 +104,7 @@ class Run:
     yardstick: float | None = None
     arguments: list[str] = field(default_factory=list)
     problem: str = ''  # a digest of the input and the question: equal problems have equal answers
-    job: str = ''  # a digest of everything that was asked, by which a benchmark resumes
+    place: int = 0  # in the whole suite, from 1: by this a benchmark resumes, and shards merge
 
     @property
     def sound(self) -> bool:
@@ -110,7 +126,10 @@ class Results:
     peers: str = ''
     heuristics: dict[str, str] = field(default_factory=dict)
     planned: int = 0
-    fingerprint: str = ''
+    plan: str = ''  # a digest of all jobs
+    fingerprint: str = ''  # of the plan, the program and the machine: only the same one may resume
+    shard: int = 0  # from 1
+    shards: int = 0
     complete: bool = False
     elapsed_seconds: float = 0
     runs: list[Run] = field(default_factory=list)
@@ -122,8 +141,18 @@ class Results:
 Stored = TypeVar('Stored', Topic, Target, Run, Results)
 
 
+def fits(value: object, kind: Any) -> bool:
+    if isinstance(kind, UnionType):
+        return any(fits(value, each) for each in get_args(kind))
+    return isinstance(value, (int, float) if kind is float else get_origin(kind) or kind)
+
+
 def build(kind: type[Stored], record: Record) -> Stored:
-    return kind(**{known.name: record[known.name] for known in fields(kind) if known.name in record})
+    present = [known for known in fields(kind) if known.name in record]
+    for known in present:
+        if not fits(record[known.name], known.type):
+            raise TypeError(f'{known.name} is of the wrong type')
+    return kind(**{known.name: record[known.name] for known in present})
 
 
 def load(folder: Path) -> Results:
@@ -180,7 +209,12 @@ class Store:
         self.moved_to: Path | None = None
         if (folder / 'run.json').exists():
             earlier = None if fresh else load(folder)
-            if earlier and not earlier.complete and earlier.fingerprint == results.fingerprint:
+            # A finished shard stays, so that a whole job array can be submitted again.
+            if (
+                earlier
+                and earlier.fingerprint == results.fingerprint
+                and (earlier.shard or not earlier.complete)
+            ):
                 self.results = earlier
             else:
                 self.set_aside()

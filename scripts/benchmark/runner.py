@@ -3,12 +3,14 @@ import itertools
 import os
 import subprocess
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
-from benchmark import answers, provenance
+from benchmark import answers, provenance, shards
 from benchmark.home import ask, program
+from benchmark.instances import OUTSIDE
 from benchmark.measure import measure
-from benchmark.plan import TABLES_TOPIC, Job, Settings, digest, plan
+from benchmark.plan import TABLES_TOPIC, Job, Settings, digest, plan, table_jobs
 from benchmark.progress import Progress
 from benchmark.quantities import duration_text, plural
 from benchmark.results import TABLES, Results, Store
@@ -17,13 +19,17 @@ from benchmark.suite import Suite
 OVERHEAD_SECONDS = 8  # the yardstick and the report
 
 
+def announce(store: Store, progress: Progress) -> None:
+    if store.moved_to:
+        progress.say(f'The earlier results are now in {store.moved_to}.')
+
+
 def open_store(
     folder: Path, suite: Suite, jobs: list[Job], settings: Settings, fresh: bool, progress: Progress
 ) -> Store:
     setup = provenance.describe(max(settings.threads))
-    fingerprint = digest(
-        [job.identity for job in jobs], [setup[key] for key in ('program', 'cpu', 'isa', 'cores')]
-    )
+    whole_plan = digest([job.identity for job in jobs])
+    fingerprint = digest(whole_plan, [setup[key] for key in ('program', 'cpu', 'isa', 'cores')])
     topics = [TABLES_TOPIC, *(experiment.topic for experiment in suite.experiments)]
     store = Store(
         folder,
@@ -37,12 +43,13 @@ def open_store(
             suite.peers,
             provenance.heuristic_descriptions(),
             len(jobs),
+            whole_plan,
             fingerprint,
+            *(settings.shard or (0, 0)),
         ),
         fresh,
     )
-    if store.moved_to:
-        progress.say(f'The earlier results are now in {store.moved_to}.')
+    announce(store, progress)
     return store
 
 
@@ -55,6 +62,12 @@ def take_yardstick(store: Store, suite: Suite, settings: Settings) -> None:
             'yardstick_reads': provenance.read_rate(size),
             'yardstick_bytes': size,
         }
+        if any('look-ups' in experiment.topic.charts for experiment in suite.experiments):
+            smaller = [each for each in (size >> 8, size >> 6, size >> 4, size >> 2) if each >> 20]
+            setup['yardstick_curve'] = [
+                *([each, provenance.read_rate(each)] for each in smaller),
+                [size, setup['yardstick_reads']],
+            ]
         store.save()
 
 
@@ -67,14 +80,15 @@ def close_store(store: Store, progress: Progress) -> Results:
     return store.results
 
 
-def estimates(jobs: list[Job]) -> dict[str, float]:
+def estimates(jobs: list[Job]) -> dict[int, float]:
+    """The seconds that each job of a whole suite may take, by its place."""
     counts = Counter(job.experiment.topic.name for job in jobs)
-    return {job.identity: job.experiment.seconds / counts[job.experiment.topic.name] for job in jobs}
+    return {job.place: job.experiment.seconds / counts[job.experiment.topic.name] for job in jobs}
 
 
 def forecast(suite: Suite, jobs: list[Job], left: list[Job]) -> str:
     share = estimates(jobs)
-    expected = sum(share[job.identity] for job in left)
+    expected = sum(share[job.place] for job in left)
     longest = sum(job.timeout * len(job.instances) for job in left if job.experiment.topic.name != TABLES)
     if all(experiment.seconds for experiment in suite.experiments):
         how_long = f'about {duration_text(min(expected, longest) + OVERHEAD_SECONDS)} on two cores'
@@ -82,14 +96,8 @@ def forecast(suite: Suite, jobs: list[Job], left: list[Job]) -> str:
         how_long = (
             f'about {duration_text(longest + OVERHEAD_SECONDS)} at worst, if every run hits its time limit'
         )
-    resumed = f', of which {len(jobs) - len(left)} are already recorded' if len(left) < len(jobs) else ''
-    return f'Suite {suite.name}: {plural(len(jobs), "run")}{resumed}; {how_long}.'
-
-
-def restore_tables(jobs: list[Job]) -> None:
-    """The cache may have been emptied since these tables' building was recorded."""
-    for job in jobs:
-        ask(*(word for word in job.arguments if word != '--force'), '--quiet')
+    part = f'{len(left):,} of ' if len(left) < len(jobs) else ''
+    return f'Suite {suite.name}: {part}{plural(len(jobs), "run")} to do; {how_long}.'
 
 
 def is_supported(isa: str) -> bool:
@@ -107,39 +115,52 @@ def runnable_jobs(suite: Suite, settings: Settings, progress: Progress) -> list[
     lacking = {isa for isa in {experiment.isa for experiment in suite.experiments} if not is_supported(isa)}
     for isa in sorted(lacking):
         progress.say(f'This machine has no code path {isa}; the experiments that ask for it are left out.')
+    if suite.left_out:
+        progress.say(f'Left out, since {OUTSIDE} is not set: {", ".join(suite.left_out)}.')
     return [job for job in plan(suite, settings) if job.experiment.isa not in lacking]
 
 
-def run_jobs(store: Store, jobs: list[Job], left: list[Job], progress: Progress) -> None:
-    share = estimates(jobs)
-    seconds_left = sum(share[job.identity] for job in left)
-    for _, grouped in itertools.groupby(left, lambda job: job.experiment.topic.name):
-        group = list(grouped)
-        progress.say(
-            f'{duration_text(progress.elapsed):>7}  {group[0].experiment.topic.title} '
-            f'({plural(len(group), "run")})'
-        )
-        # Targets are judged by the machine's speed at the time.
-        rate = provenance.node_rate() if store.results.targets else None
-        for job in group:
-            progress.starting(job, len(store.results.runs), len(jobs), seconds_left)
-            run = measure(job)
-            run.yardstick = rate
-            store.add(run)
-            progress.ended(run)
-            seconds_left -= share[job.identity]
+def run_experiment(
+    store: Store, group: list[Job], settings: Settings, seconds_left: dict[int, float], progress: Progress
+) -> None:
+    experiment = group[0].experiment
+    progress.say(
+        f'{duration_text(progress.elapsed):>7}  {experiment.topic.title} ({plural(len(group), "run")})'
+    )
+    for building in table_jobs(
+        group, settings, timed=False
+    ):  # no search waits for one, whatever the cache held
+        ask(*building.arguments, '--quiet')
+    # Targets are judged by the machine's speed at the time.
+    rate = provenance.node_rate() if store.results.targets or experiment.reference_clock else None
+    scale = provenance.REFERENCE_RATE / rate if rate and experiment.reference_clock else 1
+    for job in group:
+        progress.starting(job, len(seconds_left), sum(seconds_left.values()))
+        run = measure(replace(job, timeout=round(job.timeout * scale, 6)))
+        run.yardstick = rate
+        store.add(run)
+        progress.ended(run)
+        del seconds_left[job.place]
+
+
+def own_jobs(jobs: list[Job], settings: Settings) -> list[Job]:
+    return shards.share(jobs, settings.shard) if settings.shard else jobs
 
 
 def run_suite(folder: Path, suite: Suite, settings: Settings, fresh: bool, progress: Progress) -> Results:
     jobs = runnable_jobs(suite, settings, progress)
     store = open_store(folder, suite, jobs, settings, fresh, progress)
-    recorded = {run.job for run in store.results.runs}
-    left = [job for job in jobs if job.identity not in recorded]
+    recorded = {run.place for run in store.results.runs}
+    left = [job for job in own_jobs(jobs, settings) if job.place not in recorded]
+    if recorded:
+        progress.say(f'Going on after {plural(len(recorded), "recorded run")}.')
     progress.say(forecast(suite, jobs, left))
     take_yardstick(store, suite, settings)
-    restore_tables([job for job in jobs if job.experiment.topic.name == TABLES and job.identity in recorded])
     store.results.elapsed_seconds = round(
         sum(run.process_seconds + sum(run.process_samples) for run in store.results.runs), 1
     )
-    run_jobs(store, jobs, left, progress)
+    share = estimates(jobs)
+    seconds_left = {job.place: share[job.place] for job in left}
+    for _, group in itertools.groupby(left, lambda job: job.experiment.topic.name):
+        run_experiment(store, list(group), settings, seconds_left, progress)
     return close_store(store, progress)

@@ -1,14 +1,14 @@
 """Reads a suite: an INI file of experiments and targets. docs/benchmark.md describes the keys."""
 import configparser
-import shlex
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from benchmark import instances
 from benchmark.home import BENCH, Refusal
-from benchmark.instances import Instance
+from benchmark.instances import Instance, split_command
 from benchmark.quantities import parse_number, parse_size, parse_threads, words
-from benchmark.results import CHARTS, MEASURES, Target, Topic
+from benchmark.results import CHARTS, MEASURES, TABLES, Target, Topic
 
 GIVEN = 'given'  # in a list of instances: those of --instances
 ALGORITHMS = {
@@ -34,6 +34,8 @@ EXPERIMENT_KEYS = (
     'timeout',
     'batch',
     'cache',
+    'tables',
+    'clock',
     'work',
     'repeat',
     'rivals',
@@ -41,7 +43,7 @@ EXPERIMENT_KEYS = (
     'axis',
     'seconds',
 )
-SUITE_KEYS = ('title', 'peers', 'yardstick-memory', 'threads', 'memory', 'timeout', 'repeat')
+SUITE_KEYS = ('title', 'peers', 'yardstick-memory', 'threads', 'memory', 'timeout', 'clock', 'repeat')
 TARGET_KEYS = ('measure', 'of', 'against', 'at-most', 'at-least', 'peer')
 
 
@@ -59,6 +61,8 @@ class Experiment:
     timeout: float = 60
     batch: bool = False  # all instances in one process
     empty_cache: bool = False
+    tables: list[str] = field(default_factory=list)  # put in the cache beforehand, untimed
+    reference_clock: bool = False  # the timeout is in reference seconds
     repeat: float = 0  # the seconds that hyperfine may spend on repeating a run
     rivals: bool = False
     seconds: float = 0  # about how long it takes on two cores
@@ -72,6 +76,7 @@ class Suite:
     targets: list[Target] = field(default_factory=list)
     peers: str = ''
     yardstick_memory: int = 1 << 30
+    left_out: list[str] = field(default_factory=list)  # experiments whose files are not at hand
 
 
 Section = dict[str, str]
@@ -85,13 +90,6 @@ def one_of(key: str, value: str, allowed: tuple[str, ...]) -> str:
 
 def switch(section: Section, key: str, off: str = 'no', on: str = 'yes') -> bool:
     return one_of(key, section.get(key, off), (off, on)) == on
-
-
-def split_command(text: str) -> list[str]:
-    try:
-        return shlex.split(text)
-    except ValueError as error:
-        raise Refusal(f'{text}: {error}') from None
 
 
 def read_experiment(name: str, section: Section, base: Path, given: list[Instance]) -> Experiment:
@@ -130,6 +128,8 @@ def read_experiment(name: str, section: Section, base: Path, given: list[Instanc
         timeout=parse_number(section.get('timeout', '60')),
         batch=switch(section, 'batch'),
         empty_cache=switch(section, 'cache', 'ready', 'empty'),
+        tables=section.get('tables', '').split(),
+        reference_clock=switch(section, 'clock', 'wall', 'reference'),
         repeat=0 if section.get('repeat', '0') == '0' else parse_number(section['repeat']),
         rivals=switch(section, 'rivals'),
         seconds=parse_number(section['seconds']) if 'seconds' in section else 0,
@@ -174,34 +174,57 @@ def takes_given(name: str) -> bool:
     )
 
 
+def is_experiment(name: str) -> bool:
+    return name != 'suite' and not name.startswith('target ')
+
+
 def add_section(
-    suite: Suite, name: str, section: Section, shared: Section, path: Path, given: list[Instance]
+    suite: Suite, name: str, sections: dict[str, Section], base: Path, given: list[Instance]
 ) -> None:
-    is_target = name.startswith('target ')
+    section, head = sections[name], sections.get('suite', {})
     for key in section:
-        one_of('key', key, SUITE_KEYS if name == 'suite' else TARGET_KEYS if is_target else EXPERIMENT_KEYS)
+        one_of(
+            'key',
+            key,
+            EXPERIMENT_KEYS if is_experiment(name) else SUITE_KEYS if name == 'suite' else TARGET_KEYS,
+        )
     if name == 'suite':
         suite.yardstick_memory = parse_size(section.get('yardstick-memory', '1G'))
-    elif is_target:
-        known = ('tables', *(experiment.topic.name for experiment in suite.experiments))
+    elif not is_experiment(name):
+        known = tuple(filter(is_experiment, sections))
         suite.targets.append(read_target(name.removeprefix('target '), section, known))
-    elif name == 'tables' or not name.isascii() or not name.replace('-', '').isalnum():
-        raise Refusal('name an experiment with letters, digits and -, and not "tables"')
+    elif name == TABLES or not name.isascii() or not name.replace('-', '').isalnum():
+        raise Refusal(f'name an experiment with letters, digits and -, and not "{TABLES}"')
     else:
-        suite.experiments.append(read_experiment(name, shared | section, path.parent, given))
+        shared = {key: head[key] for key in head if key in EXPERIMENT_KEYS and key != 'title'}
+        try:
+            suite.experiments.append(read_experiment(name, shared | section, base, given))
+        except instances.NotAtHand:
+            suite.left_out.append(name)
 
 
-def read(name: str, given: list[Instance]) -> Suite:
+def matching(names: list[str], patterns: list[str]) -> set[str]:
+    for pattern in patterns:
+        if not any(fnmatchcase(name, pattern) for name in names):
+            raise Refusal(f'no experiment is called {pattern}; there are {", ".join(names)}')
+    return {name for name in names for pattern in patterns if fnmatchcase(name, pattern)}
+
+
+def read(name: str, given: list[Instance], only: str = '', skip: str = '') -> Suite:
+    """`only` and `skip` are lists of experiments' names, with wildcards."""
     path = find(name)
     sections = read_sections(path)
-    head = sections.get('suite', {})
+    head, names = sections.get('suite', {}), list(filter(is_experiment, sections))
+    wanted = (matching(names, words(only)) or set(names)) - matching(names, words(skip))
     suite = Suite(path.stem, head.get('title', path.stem), [], peers=' '.join(head.get('peers', '').split()))
-    shared = {key: head[key] for key in head if key in EXPERIMENT_KEYS and key != 'title'}
-    for title, section in sections.items():
+    for title in (title for title in sections if title in wanted or not is_experiment(title)):
         try:
-            add_section(suite, title, section, shared, path, given)
+            add_section(suite, title, sections, path.parent, given)
         except Refusal as error:
             raise Refusal(f'{path}: [{title}]: {error}') from None
     if not suite.experiments:
-        raise Refusal(f'{path} has no experiments')
+        raise Refusal(
+            f'{path} has no experiments to run' + f' without {instances.OUTSIDE}' * bool(suite.left_out)
+        )
+    suite.targets = [target for target in suite.targets if target.of in wanted]
     return suite

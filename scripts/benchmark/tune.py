@@ -15,7 +15,7 @@ from benchmark.suite import Experiment, Suite
 DEFAULT_LIMITS = [16 << 20, 128 << 20, 1 << 30]
 DEFAULT_TIMEOUT = 30
 PATIENCE = 3  # a trial is stopped once it has taken the timeout, and this many times the best so far
-NAMED = {'4x4': ['pdb:6-6-3', 'pdb:7-8'], '5x5': ['pdb:6-6-6-6']}
+NAMED = {'4x4': ['pdb:6-6-3', 'pdb:7-8'], '5x5': ['pdb:6-6-6-6', 'pdb:small', 'pdb:medium']}
 
 
 def refusal(boards: list[Instance], heuristic: str) -> str:
@@ -92,8 +92,8 @@ def tune(
     runner.take_yardstick(store, suite, settings)
     for done, trial in enumerate(trials):
         for limit in limits:  # what fits one limit fits every higher one
-            job = replace(trial, memory=limit)
-            progress.starting(job, done, len(trials), 0)
+            job = replace(trial, memory=limit, place=len(store.results.runs) + 1)
+            progress.starting(job, len(trials) - done, 0)
             run = measure(replace(job, deadline=deadline(job, store.results.runs)))
             store.add(run)
             progress.ended(run)

@@ -4,14 +4,13 @@ import statistics
 
 from benchmark.answers import same
 from benchmark.quantities import figure, plural, seconds_text
-from benchmark.results import TABLES, Results, Run
+from benchmark.results import PROVEN, TABLES, Results, Run
 from report import summary
 from report.document import Bullets, Heading, Page, Paragraph, Table
 from report.writeup import setup_facts
 
 Pair = tuple[Run, Run]
 MOST_LISTED = 20
-PROVEN = ('solved', 'no-solution')
 ALWAYS_DIFFERENT = (
     'Date',
     'Load average at the start',

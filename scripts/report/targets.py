@@ -2,20 +2,37 @@
 import statistics
 from collections.abc import Callable
 
+from benchmark.answers import number
 from benchmark.provenance import REFERENCE_RATE
 from benchmark.quantities import figure, seconds_text
 from benchmark.results import Results, Run, Target
 from report.document import Page, Paragraph, Table
 
 Scale = Callable[[Run], float]  # what a run's seconds are multiplied by
-UNITS = {'peak': ' MiB', 'rate': ' M/s', 'bytes': ' B', 'gap': '%', 'speed-up': '×', 'expansions': '×'}
+UNITS = {
+    'peak': ' MiB',
+    'rate': ' M/s',
+    'bytes': ' B',
+    'gap': '%',
+    'excess': '%',
+    'solved': ' solved',
+    'speed-up': '×',
+    'expansions': '×',
+}
 IN_SECONDS = ('search', 'process', 'median', 'slowest')
+LARGEST = 3  # memory for each expansion is the worst of this many runs: small ones are all overhead
 
 
 def gap(run: Run) -> float:
     if run.finished:
         return 0
     return 100 * (1 - (run.lower_bound or 0) / float(run.answer)) if run.answer and float(run.answer) else 100
+
+
+def excess(run: Run) -> float | None:
+    """How much longer than the optimum the best solution is, in percent."""
+    best, optimum = number(run.answer), number(run.expected)
+    return float(100 * (best / optimum - 1)) if best and optimum else None
 
 
 def expansions(runs: list[Run]) -> int:
@@ -25,20 +42,29 @@ def expansions(runs: list[Run]) -> int:
 def value(measure: str, runs: list[Run], against: list[Run], scale: Scale) -> float:
     whole = [run.process_seconds * scale(run) for run in runs]
     search = max(sum(run.seconds * scale(run) for run in runs), 1e-6)
-    largest = max(runs, key=lambda run: run.expanded or 0)
-    if measure == 'gap':
-        return max(map(gap, runs))
-    return {
-        'search': search,
-        'process': sum(whole),
-        'median': statistics.median(whole),
-        'slowest': max(whole),
-        'peak': max(run.peak_bytes for run in runs) / 2**20,
-        'rate': expansions(runs) / search / 1e6,
-        'bytes': largest.peak_bytes / expansions([largest]),
-        'speed-up': sum(run.seconds for run in against) / max(sum(run.seconds for run in runs), 1e-6),
-        'expansions': expansions(runs) / expansions(against),
-    }[measure]
+    largest = sorted(runs, key=lambda run: run.expanded or 0)[-LARGEST:]
+    formulas: dict[str, Callable[[], float]] = {
+        'search': lambda: search,
+        'process': lambda: sum(whole),
+        'median': lambda: statistics.median(whole),
+        'slowest': lambda: max(whole),
+        'peak': lambda: max(run.peak_bytes for run in runs) / 2**20,
+        'rate': lambda: expansions(runs) / search / 1e6,
+        'bytes': lambda: max(run.peak_bytes / expansions([run]) for run in largest),
+        'gap': lambda: max(map(gap, runs)),
+        'excess': lambda: statistics.fmean([each for each in map(excess, runs) if each is not None] or [0]),
+        'solved': lambda: sum(run.solved for run in runs if run.sound),
+        'speed-up': lambda: sum(run.seconds for run in against) / search,
+        'expansions': lambda: expansions(runs) / expansions(against),
+    }
+    return formulas[measure]()
+
+
+def spoils(measure: str, run: Run) -> bool:
+    """Whether this run makes the target a miss, whatever the figure."""
+    if measure in ('gap', 'excess', 'solved'):
+        return not run.sound or (measure == 'excess' and excess(run) is None)
+    return not run.finished
 
 
 def text(measure: str, amount: float) -> str:
@@ -51,13 +77,14 @@ def judge(results: Results, target: Target) -> list[str]:
     if not runs or (target.against and not against):
         return ['', '', 'not run']
     scaled = target.measure in (*IN_SECONDS, 'rate')
-    raw = value(target.measure, runs, against, lambda run: 1)
+    raw = judged = value(target.measure, runs, against, lambda run: 1)
     if scaled and not all(run.yardstick for run in runs):
         return [text(target.measure, raw), '', 'no yardstick']
-    judged = value(target.measure, runs, against, lambda run: (run.yardstick or 0) / REFERENCE_RATE)
-    stopped = [run for run in runs + against if not (run.sound if target.measure == 'gap' else run.finished)]
+    if scaled:
+        judged = value(target.measure, runs, against, lambda run: (run.yardstick or 0) / REFERENCE_RATE)
+    spoilt = sum(spoils(target.measure, run) for run in runs + against)
     met = judged <= target.limit if target.at_most else judged >= target.limit
-    outcome = f'missed: {len(stopped)} unfinished' if stopped else 'met' if met else 'missed'
+    outcome = f'missed: {spoilt} without an answer' if spoilt else 'met' if met else 'missed'
     return [text(target.measure, raw), text(target.measure, judged) if scaled else '', outcome]
 
 
@@ -74,7 +101,7 @@ def section(results: Results) -> Page:
     rates = [run.yardstick for run in results.runs if run.yardstick]
     seen = f' Here it made {figure(min(rates) / 1e6)} to {figure(max(rates) / 1e6)} M.' if rates else ''
     return [
-        Table(['Work', 'Peer', 'Target', 'Measured', 'Reference', 'Outcome'], rows, 2),
+        Table(['Work', 'Peer', 'Target', 'Measured', 'In reference seconds', 'Outcome'], rows, 2),
         Paragraph(
             f'{sum(row[-1] == "met" for row in rows)} of {len(rows)} targets are met. Times are judged '
             'in reference seconds: measured seconds × the rate of the yardstick, taken just before, ÷ '

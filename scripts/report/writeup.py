@@ -58,6 +58,10 @@ def verdict(results: Results) -> Page:
         page.append(
             Paragraph(f'Unfinished: {len(results.runs)} of {results.planned} runs are recorded.', True)
         )
+    for key, values in results.setup.get('mixed', {}).items():
+        page.append(
+            Paragraph(f'The shards differ in {SETUP_NAMES.get(key, key)}: {"; ".join(values)}.', True)
+        )
     if faults:
         page += [
             Paragraph(f'FAILED: {plural(len(faults), "run")} went wrong.', alarm=True),
@@ -157,6 +161,7 @@ def heuristics_section(results: Results) -> Page:
 def compose(results: Results, drawn: Drawn) -> Page:
     setup, topics = results.setup, measured_topics(results)
     took = f', in {duration_text(results.elapsed_seconds)}' if results.complete else ''
+    took += f', summed over {plural(results.shards, "shard")}' if took and results.shards else ''
     page: Page = [
         Heading(f'searchbench: {results.title}', 1),
         Paragraph(

@@ -1,0 +1,66 @@
+"""Deals a suite's jobs out to shards, and merges the shards' results into those of the whole suite."""
+from dataclasses import replace
+from pathlib import Path
+
+from benchmark import answers, results
+from benchmark.home import Record, Refusal
+from benchmark.plan import Job
+from benchmark.results import TABLES, Results
+
+ALIKE = ('cpu', 'isa', 'cores', 'program', 'commit', 'compiler', 'flags', 'allocator', 'huge_pages')
+
+
+def folder_of(label_folder: Path, shard: tuple[int, int]) -> Path:
+    return label_folder / 'shards' / f'{shard[0]}-of-{shard[1]}'
+
+
+def share(jobs: list[Job], shard: tuple[int, int]) -> list[Job]:
+    """All runs of an instance in one experiment stay together, so each ratio is taken on one machine."""
+    hands: dict[object, int] = {}
+    mine = []
+    for job in jobs:
+        is_table = job.experiment.topic.name == TABLES
+        hand = hands.setdefault(
+            job.identity if is_table else (job.experiment.topic.name, job.instances), len(hands)
+        )
+        if hand % shard[1] == shard[0] - 1:
+            # Timed in a cache of its own: in a shared one it might only wait for another shard.
+            mine.append(
+                replace(job, experiment=replace(job.experiment, empty_cache=True)) if is_table else job
+            )
+    return mine
+
+
+def merged_setup(parts: list[Results]) -> Record:
+    """The first shard's, with every value of what the shards differ in."""
+    values = {key: dict.fromkeys(str(part.setup.get(key)) for part in parts) for key in ALIKE}
+    return parts[0].setup | {'mixed': {key: list(found) for key, found in values.items() if len(found) > 1}}
+
+
+def merge(label_folder: Path) -> tuple[Results, list[int]]:
+    """The results of all shards as one, and the shards that have not finished."""
+    folders = sorted(path.parent for path in label_folder.glob('shards/*[0-9]/run.json'))
+    if not folders:
+        raise Refusal(f'there are no shards in {label_folder}')
+    parts = [results.load(folder) for folder in folders]
+    first = parts[0]
+    for folder, part in zip(folders, parts):
+        if not part.shard or (part.plan, part.shards) != (first.plan, first.shards):
+            raise Refusal(
+                f'{folders[0]} and {folder} are shards of different benchmarks. '
+                'All need the same suite, number of shards, --threads, --memory and --timeout'
+            )
+    unfinished = sorted({*range(1, first.shards + 1)} - {part.shard for part in parts if part.complete})
+    runs = sorted({run.place: run for part in parts for run in part.runs}.values(), key=lambda run: run.place)
+    answers.cross_check(runs)
+    whole = replace(
+        first,
+        label=label_folder.name,
+        setup=merged_setup(parts),
+        shard=0,
+        fingerprint='',
+        complete=not unfinished,
+        elapsed_seconds=sum(part.elapsed_seconds for part in parts),
+        runs=runs,
+    )
+    return whole, unfinished

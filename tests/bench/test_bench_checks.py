@@ -1,0 +1,68 @@
+"""Each check of an answer can fail: these feed it records that the program would never print."""
+import unittest
+
+import benching  # noqa: F401
+from benchmark import answers, instances
+from benchmark.plan import Job
+from benchmark.results import Run, Topic
+from benchmark.suite import Experiment
+
+BOARD = instances.Instance('b', ('solve',), '2', board='0 1 3 2', textbook_nodes=5)
+SOLVED = {
+    'status': 'solved', 'width': 2, 'height': 2, 'board': [0, 1, 3, 2], 'goal': [1, 2, 3, 0],
+    'length': 2, 'moves': 'rd', 'lower_bound': 2, 'generated': 4,
+}
+
+
+def fault(record, instance=BOARD, fixed_work=False, **options):
+    experiment = Experiment(Topic('a', 'a', fixed_work=fixed_work), [instance])
+    return answers.fault(Job(experiment, (instance,), 1, None, 1, **options), instance, record)
+
+
+class OneRecord(unittest.TestCase):
+    def test_moves_are_replayed(self):
+        self.assertEqual(fault(SOLVED), '')
+        self.assertIn('do not reach', fault(SOLVED | {'moves': 'dr'}))
+        self.assertIn('leaves the board', fault(SOLVED | {'moves': 'rr'}))
+        self.assertIn('not that of the moves', fault(SOLVED | {'moves': 'rlrd'}))
+        self.assertIn('is 4, not 2', fault(SOLVED | {'moves': 'rlrd', 'length': 4}))
+        self.assertIn('another board', fault(SOLVED | {'board': [1, 0, 3, 2]}))
+
+    def test_unproven_results_are_held_to_their_claims(self):
+        longer = SOLVED | {'moves': 'rlrd', 'length': 4}
+        self.assertEqual(fault(longer | {'status': 'time-limit'}), '')
+        self.assertIn('above the optimum', fault(longer | {'status': 'time-limit', 'lower_bound': 4}))
+        self.assertEqual(fault(longer | {'status': 'approximate', 'weight': 2}), '')
+        self.assertIn('within the weight', fault(longer | {'status': 'approximate', 'weight': 1.5}))
+        self.assertIn('stopped at 0', fault({'status': 'bound-limit', 'lower_bound': 0}, fixed_work=True))
+
+    def test_textbook_counts_are_the_published_ones(self):
+        self.assertEqual(fault(SOLVED, algo='textbook', heuristic='manhattan'), '')
+        self.assertIn('published 5', fault(SOLVED | {'generated': 5}, algo='textbook', heuristic='manhattan'))
+
+    def test_routes(self):
+        first = instances.Instance('g', ('cycles', '--first'), 'solved')
+        record = {'status': 'solved', 'nodes': 3}
+        self.assertEqual(fault(record | {'route': [1, 2, 3, 1]}, first), '')
+        for route in ([1, 2, 1], [1, 2, 3], [1, 2, 3, 2, 1]):
+            self.assertIn('no cycle', fault(record | {'route': route}, first))
+        listing = instances.Instance('g', ('cycles', '--list'), '6')
+        self.assertIn('5 routes were printed', fault(record | {'count': '6', 'listed': 5}, listing))
+
+
+class AmongRuns(unittest.TestCase):
+    def verdicts(self, *outcomes):
+        runs = [
+            Run('a', 'b', 'c', 1, status=status, answer=answer, lower_bound=bound, place=place)
+            for place, (status, answer, bound) in enumerate(outcomes)
+        ]
+        answers.cross_check(runs)
+        return [run.verdict for run in runs]
+
+    def test_runs_without_a_known_answer_must_agree(self):
+        proven = ('solved', '7.5', 7.5)
+        self.assertEqual(self.verdicts(proven), ['unchecked'])
+        self.assertEqual(self.verdicts(proven, ('solved', '7.50', None)), ['agreed'] * 2)
+        self.assertEqual(self.verdicts(proven, ('no-solution', 'no-solution', None)), ['wrong'] * 2)
+        stopped = [('time-limit', '9', 7), ('time-limit', '7', 1), ('memory-limit', None, 8)]
+        self.assertEqual(self.verdicts(proven, *stopped)[1:], ['unchecked', 'wrong', 'wrong'])

@@ -1,0 +1,67 @@
+"""An installed copy works once its sources are gone, whether they came as a tarball or a clone."""
+import shutil
+import subprocess
+import tarfile
+import unittest
+from pathlib import Path
+
+from benching import PROGRAM, ROOT, BenchTest, make
+
+
+class Install(BenchTest):
+    def make(self, *arguments, **options):
+        done = make(*arguments, **options)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return done.stdout
+
+    def output(self, *command):
+        done = subprocess.run(command, cwd=self.folder, env=self.env, capture_output=True, text=True)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return done.stdout
+
+    def check_benchmark(self, prefix):
+        only = ('--only', 'graphs', '--threads', '1', '--memory', '16M')
+        self.assertIn('6 gave the known answer', self.output(prefix / 'bin/searchbench', 'bench', '--suite', 'smoke', *only))
+        self.assertIn('<svg', self.chart('graphs-time'))
+        self.assertTrue(self.head()['setup']['yardstick_nodes'])
+
+    def test_static_build_from_the_tarball(self):
+        with tarfile.open(self.make('dist', f'BUILD={self.folder}/dist').strip()) as archive:
+            archive.extractall(self.folder)
+        (source,) = self.folder.glob('searchbench-*')
+        stage = self.folder / 'a stage'
+        self.make('install', 'STATIC=1', 'CFLAGS=-O0', f'DESTDIR={stage}', 'PREFIX=/opt/sb', cwd=source)
+        commit = (source / 'COMMIT').read_text().strip()
+        shutil.rmtree(source)
+        prefix = (stage / 'opt/sb').rename(self.folder / 'moved')
+        self.assertNotIn('INTERP', self.output('readelf', '--program-headers', prefix / 'bin/searchbench'))
+        self.check_benchmark(prefix)
+        self.assertEqual(self.head()['setup']['commit'], commit)
+
+    @unittest.skipUnless((ROOT / '.git').exists(), 'this is not a clone')
+    def test_install_from_a_clone_and_uninstall(self):
+        clone, prefix = self.folder / 'clone', self.folder / 'prefix'
+        self.output('git', 'clone', '--quiet', ROOT, clone)
+        # The program under test stands in for a second build, which the tarball's test makes.
+        (clone / 'build').mkdir()
+        shutil.copy(PROGRAM, clone / 'build')
+        as_built = ('-o', 'build/searchbench')
+        self.make('install', *as_built, f'PREFIX={prefix}', cwd=clone)
+        self.make('bench', *as_built, '-o', 'bench-ready', 'SUITE=smoke', 'ONLY=graphs', 'THREADS=1', cwd=clone)
+        self.assertEqual(self.output('git', '-C', clone, 'status', '--porcelain'), '')
+        shutil.rmtree(clone)
+        self.check_benchmark(prefix)
+
+        manual = (prefix / 'share/man/man1/searchbench.1').read_text()
+        for part in ('.SS solve', '.SS refuel', r'\fB\-\-shard I/N\fR'):
+            self.assertIn(part, manual)
+        completion = prefix / 'share/bash-completion/completions/searchbench'
+        for line, offered in (('sol', 'solve'), ('solve --algo hd', 'hdastar'), ('bench mer', 'merge')):
+            script = (
+                'source "$1"; COMP_LINE=$2 COMP_POINT=${#2} COMP_WORDS=($2); COMP_CWORD=$((${#COMP_WORDS[@]} - 1));'
+                '_searchbench searchbench "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[@]}"'
+            )
+            self.assertEqual(self.output('bash', '-c', script, '-', completion, f'searchbench {line}').strip(), offered)
+
+        self.make('uninstall', f'PREFIX={prefix}', f'BUILD={Path(PROGRAM).parent}')
+        self.assertEqual([path for path in prefix.rglob('*') if path.is_file()], [])
