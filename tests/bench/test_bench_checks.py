@@ -9,8 +9,15 @@ from benchmark.suite import Experiment
 
 BOARD = instances.Instance('b', ('solve',), '2', board='0 1 3 2', textbook_nodes=5)
 SOLVED = {
-    'status': 'solved', 'width': 2, 'height': 2, 'board': [0, 1, 3, 2], 'goal': [1, 2, 3, 0],
-    'length': 2, 'moves': 'rd', 'lower_bound': 2, 'generated': 4,
+    'status': 'solved',
+    'width': 2,
+    'height': 2,
+    'board': [0, 1, 3, 2],
+    'goal': [1, 2, 3, 0],
+    'length': 2,
+    'moves': 'rd',
+    'lower_bound': 2,
+    'generated': 4,
 }
 
 

@@ -49,7 +49,10 @@ class Stored(BenchTest):
             self.sample(label, lambda run: run | {'seconds': seconds if run.get('algo') == 'astar' else 1})
             self.bench('writeup', '--label', label)
             text = Page(self.result('report.html', label)).text
-            self.assertRegex(text, rf'(?<!D)A\*, manhattan solved 4 of 4[^\n]*?It was {claim} IDA\*, pdb')
+            self.assertRegex(
+                text,
+                rf'(?<!D)A\*, manhattan solved 4 of 4, in at most [\d.]+ MiB. It was {claim} IDA\*, manhattan',
+            )
 
     def test_compare(self):
         def slower(run):
@@ -78,7 +81,9 @@ class Names(BenchTest):
         for name in HOSTILE:
             (folder / name).write_text('1 2 3 0 8 6 4 5 7\n')
         text = ' '.join(HOSTILE)
-        suite = self.suite(f'[a]\ntitle = {text}\naxis = {text}\ninstances = given\ncharts = time whole\nrivals = yes\nrepeat = 1\n')
+        suite = self.suite(
+            f'[a]\ntitle = {text}\naxis = {text}\ninstances = given\ncharts = time whole\nrivals = yes\nrepeat = 1\n'
+        )
         build, rival = Path(PROGRAM).parent, '`>made`_<b>'
         done = make(
             *('bench', '-o', 'bench-ready', f'BUILD={build}', f'OUT={self.folder}', f'LABEL={label}'),
@@ -88,7 +93,10 @@ class Names(BenchTest):
         self.assertEqual(done.returncode, 0, done.stderr)
         self.assertEqual([*self.folder.rglob('made'), *build.glob('source/made')], [])
 
-        shown = [''.join(each.itertext()).strip() for each in ElementTree.fromstring(self.chart('a-time', label)).findall('.//{*}text')]
+        shown = [
+            ''.join(each.itertext()).strip()
+            for each in ElementTree.fromstring(self.chart('a-time', label)).findall('.//{*}text')
+        ]
         self.assertEqual(shown.count(text), 2)
         self.assertIn(rival, shown)
         page = Page(self.result('report.html', label))

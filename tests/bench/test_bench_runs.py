@@ -22,9 +22,20 @@ class Shipped(BenchTest):
         self.assertIn('None was wrong', done.stdout)
         head, runs = self.head(), self.runs()
         self.assertEqual((head['format'], head['complete'], head['planned']), (1, True, len(runs)))
-        for key in ('commit', 'compiler', 'cpu', 'isa', 'cores', 'huge_pages', 'yardstick_nodes', 'yardstick_reads'):
+        for key in (
+            'commit',
+            'compiler',
+            'cpu',
+            'isa',
+            'cores',
+            'huge_pages',
+            'yardstick_nodes',
+            'yardstick_reads',
+        ):
             self.assertTrue(head['setup'][key], key)
-        self.assertLessEqual({'bfs', 'iddfs', 'astar', 'hdastar', 'idastar'}, {run.get('algo') for run in runs})
+        self.assertLessEqual(
+            {'bfs', 'iddfs', 'astar', 'hdastar', 'idastar'}, {run.get('algo') for run in runs}
+        )
         with open(self.result('runs.csv'), newline='') as file:
             self.assertEqual([row['status'] for row in csv.DictReader(file)], [run['status'] for run in runs])
         linked = re.findall(r'!\[.*\]\((.+)\)', self.result('report.md').read_text())
@@ -80,18 +91,27 @@ class Honesty(BenchTest):
         self.bench('--suite', self.suite(suite), '--memory', '4M', '--timeout', 0.5, '--threads', 1)
         runs = self.runs()
         self.assertEqual([run['status'] for run in runs], ['solved', 'solved', 'memory-limit', 'time-limit'])
-        self.assertEqual({(run['memory'], run['timeout'], run['threads']) for run in runs}, {(4 << 20, 0.5, 1)})
+        self.assertEqual(
+            {(run['memory'], run['timeout'], run['threads']) for run in runs}, {(4 << 20, 0.5, 1)}
+        )
         self.assertGreaterEqual(len(runs[0]['process_samples']), 3)
         self.assertLess(runs[0]['peak_bytes'], runs[2]['peak_bytes'])
         for limit in ('time', 'memory'):
             self.assertIn(f'{limit} limit', self.chart('a-time'))
-            self.assertIn(f'| ladder:52a | {"BFS" if limit == "memory" else "IDDFS"} | {limit}-limit |', self.result('report.md').read_text())
+            self.assertIn(
+                f'| ladder:52a | {"BFS" if limit == "memory" else "IDDFS"} | {limit}-limit |',
+                self.result('report.md').read_text(),
+            )
 
     def test_targets_are_judged_in_reference_seconds(self):
         target = '[target {}]\nmeasure = {}\nof = a\n{}\n'
         suite = STALLING.replace('timeout = 1', 'timeout = 0.2\nclock = reference')
-        suite += target.format('two', 'solved', 'at-least = 2') + target.format('all', 'solved', 'at-least = 3')
-        output = self.bench('--suite', self.suite(suite + target.format('quick', 'process', 'at-most = 99'))).stdout
+        suite += target.format('two', 'solved', 'at-least = 2') + target.format(
+            'all', 'solved', 'at-least = 3'
+        )
+        output = self.bench(
+            '--suite', self.suite(suite + target.format('quick', 'process', 'at-most = 99'))
+        ).stdout
         self.assertRegex(output, r'two .* 2 solved +met\nall .* 2 solved +missed\nquick .* missed: 1 without')
         run = self.runs()[1]
         self.assertAlmostEqual(run['timeout'], 0.2 * 84e6 / run['yardstick'], 5)
@@ -100,7 +120,14 @@ class Honesty(BenchTest):
         ours = f'{shlex.quote(PROGRAM)} solve --goal first --json {{file}}'
         solvers = [f'twin={ours}', 'liar=echo \'"length": 7\'', 'slow=sleep 30', 'broken=false']
         suite = self.suite('[a]\ninstances = ladder:8a\nrivals = yes\ntimeout = 0.7\ncharts = cactus\n')
-        self.bench('--suite', suite, *(f'--solver={each}' for each in solvers), '--answer', r'"length": ?(\d+)', code=1)
+        self.bench(
+            '--suite',
+            suite,
+            *(f'--solver={each}' for each in solvers),
+            '--answer',
+            r'"length": ?(\d+)',
+            code=1,
+        )
         self.assertEqual(
             [(run['solver'], run['status'], run['verdict']) for run in self.runs()[1:]],
             [
@@ -132,7 +159,12 @@ class Resuming(BenchTest):
     def stopped_by(self, number):
         """Stops a benchmark in its second run, and returns what it had recorded."""
         process = self.start_program(
-            'bench', '--suite', self.suite(STALLING), '--json', cwd=self.folder, env=self.env | {'TMPDIR': str(self.folder)}
+            'bench',
+            '--suite',
+            self.suite(STALLING),
+            '--json',
+            cwd=self.folder,
+            env=self.env | {'TMPDIR': str(self.folder)},
         )
         first = json.loads(process.stdout.readline())
         time.sleep(0.2)
@@ -164,10 +196,16 @@ class Shards(BenchTest):
         listing = self.bench('--suite', suite, '--dry-run').stdout.splitlines()
 
         def array_task(number, *options):
-            slurm = {'SLURM_ARRAY_TASK_ID': str(number), 'SLURM_ARRAY_TASK_MIN': '0', 'SLURM_ARRAY_TASK_COUNT': '2'}
+            slurm = {
+                'SLURM_ARRAY_TASK_ID': str(number),
+                'SLURM_ARRAY_TASK_MIN': '0',
+                'SLURM_ARRAY_TASK_COUNT': '2',
+            }
             script = [ROOT / 'scripts/slurm-array.sh', '--suite', suite, *options]
             env = self.env | slurm | {'SEARCHBENCH': PROGRAM}
-            return subprocess.run(script, cwd=self.folder, env=env, check=True, capture_output=True, text=True)
+            return subprocess.run(
+                script, cwd=self.folder, env=env, check=True, capture_output=True, text=True
+            )
 
         array_task(1)
         self.assertIn('unfinished: 1', self.bench('merge', code=3).stderr)
@@ -176,7 +214,8 @@ class Shards(BenchTest):
         self.assertIn('0 of 13 runs to do', array_task(1).stderr)
         self.bench('merge')
         self.assertEqual(
-            [[run['experiment'], run['instance']] for run in self.runs()], [line.split('\t')[:2] for line in listing]
+            [[run['experiment'], run['instance']] for run in self.runs()],
+            [line.split('\t')[:2] for line in listing],
         )
         self.assertIn('12 gave the known answer', self.result('report.md').read_text())
         self.assertIn('Solution length', self.chart('easy-time'))
@@ -191,11 +230,17 @@ class Shards(BenchTest):
 
 class Tuning(BenchTest):
     def test_tune_prints_a_command_that_works_for_each_limit(self):
-        self.write(self.run_program('generate', '--size', '3x3', '--count', 3, '--seed', 1).stdout, 'my boards')
+        self.write(
+            self.run_program('generate', '--size', '3x3', '--count', 3, '--seed', 1).stdout, 'my boards'
+        )
         own = 'pdb:1,2,4,5/3,6,7,8'
-        output = self.bench('tune', '--instances', 'my boards', '--memory', '16M,32M', '--heuristic', own).stdout
+        output = self.bench(
+            'tune', '--instances', 'my boards', '--memory', '16M,32M', '--heuristic', own
+        ).stdout
         self.assertIn(own, self.chart('tuning-trade-off', 'tune'))
-        self.assertEqual({run['verdict'] for run in self.runs('tune') if run['status'] == 'solved'}, {'agreed'})
+        self.assertEqual(
+            {run['verdict'] for run in self.runs('tune') if run['status'] == 'solved'}, {'agreed'}
+        )
         commands = [shlex.split(line) for line in output.splitlines() if line.startswith('  searchbench')]
         self.assertEqual({words[words.index('--memory') + 1] for words in commands}, {'16M', '32M'})
         for words in commands:

@@ -21,7 +21,10 @@ class Install(BenchTest):
 
     def check_benchmark(self, prefix):
         only = ('--only', 'graphs', '--threads', '1', '--memory', '16M')
-        self.assertIn('6 gave the known answer', self.output(prefix / 'bin/searchbench', 'bench', '--suite', 'smoke', *only))
+        self.assertIn(
+            '6 gave the known answer',
+            self.output(prefix / 'bin/searchbench', 'bench', '--suite', 'smoke', *only),
+        )
         self.assertIn('<svg', self.chart('graphs-time'))
         self.assertTrue(self.head()['setup']['yardstick_nodes'])
 
@@ -47,7 +50,9 @@ class Install(BenchTest):
         shutil.copy(PROGRAM, clone / 'build')
         as_built = ('-o', 'build/searchbench')
         self.make('install', *as_built, f'PREFIX={prefix}', cwd=clone)
-        self.make('bench', *as_built, '-o', 'bench-ready', 'SUITE=smoke', 'ONLY=graphs', 'THREADS=1', cwd=clone)
+        self.make(
+            'bench', *as_built, '-o', 'bench-ready', 'SUITE=smoke', 'ONLY=graphs', 'THREADS=1', cwd=clone
+        )
         self.assertEqual(self.output('git', '-C', clone, 'status', '--porcelain'), '')
         shutil.rmtree(clone)
         self.check_benchmark(prefix)
@@ -61,7 +66,9 @@ class Install(BenchTest):
                 'source "$1"; COMP_LINE=$2 COMP_POINT=${#2} COMP_WORDS=($2); COMP_CWORD=$((${#COMP_WORDS[@]} - 1));'
                 '_searchbench searchbench "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[@]}"'
             )
-            self.assertEqual(self.output('bash', '-c', script, '-', completion, f'searchbench {line}').strip(), offered)
+            self.assertEqual(
+                self.output('bash', '-c', script, '-', completion, f'searchbench {line}').strip(), offered
+            )
 
         self.make('uninstall', f'PREFIX={prefix}', f'BUILD={Path(PROGRAM).parent}')
         self.assertEqual([path for path in prefix.rglob('*') if path.is_file()], [])
