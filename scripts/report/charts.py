@@ -12,7 +12,7 @@ from report.document import Figure
 from report.gnuplot import DONE, FAULT, MEMORY_LIMIT, TIME_LIMIT, Axis, Chart, Curve, Point
 from report.palette import COLOURS, GREY, curves_for, shade
 
-SCALING = 'scaling'  # the charts that gather every experiment on speed-up
+SCALING = ''  # in place of an experiment's name: the charts that gather every experiment on speed-up
 Drawn = dict[str, list[Figure]]  # by experiment
 
 
