@@ -75,7 +75,7 @@ TEST(sums_equal_the_definition_in_every_frame) {
 TEST(both_builders_give_the_same_bits) {
   static const struct pdb_spec SPECS[] = {
       {{2, 2}, 0x7, 0x8},    {{3, 3}, 0xA, 0x1},  {{4, 4}, 0x33, 0xFFCC}, {{5, 5}, 0x7, 0x1FFFFF8},
-      {{3, 3}, 0xFF, 0x100}, {{3, 4}, 0x7E, 0x1}, {{2, 5}, 0x1FF, 0x200}};
+      {{3, 3}, 0xFF, 0x100}, {{3, 4}, 0x7E, 0x1}, {{2, 5}, 0x7F, 0x380},  {{2, 5}, 0x1FF, 0x200}};
   threads_use(5);
   for (size_t i = 0; i < (SANITIZED ? 5 : COUNT_OF(SPECS)); i++) {
     struct layout *layout = layout_create(SPECS[i].shape, __builtin_popcount(SPECS[i].home));

@@ -23,6 +23,10 @@ uint32_t region_around(struct shape shape, uint32_t set, int cell) {
   return flood(1U << cell, ~set & ((1U << shape.width * shape.height) - 1), shape.width, first_column(shape));
 }
 
+uint32_t layout_region(const struct layout *layout, uint32_t open, int cell) {
+  return flood(1U << cell, open, layout->width, ~layout->not_first_column);
+}
+
 int layout_moves(const struct layout *layout, uint32_t set, uint32_t region, struct pattern_move *moves) {
   const int steps[DIRECTIONS] = {-layout->width, -1, 1, layout->width};
   const uint32_t movable[DIRECTIONS] = {region << layout->width, region << 1 & layout->not_first_column,
@@ -61,7 +65,7 @@ static void fill_record(struct layout *layout, uint32_t set, uint32_t odd_cells,
   record->words[3] = layout->cohort_count << 5 | (uint32_t)__builtin_parity(set & odd_cells) << 4;
   uint32_t open = layout->all_cells & ~set;
   for (uint32_t number = 0; open; number++, layout->cohort_count++) {
-    uint32_t region = flood(open & -open, open, layout->width, ~layout->not_first_column);
+    uint32_t region = layout_region(layout, open, __builtin_ctz(open));
     open &= ~region;
     for (; number && region; region &= region - 1)
       record->words[__builtin_ctz(region) / 8] |= number << __builtin_ctz(region) % 8 * 4;

@@ -53,6 +53,9 @@ static inline unsigned record_parity(const struct set_record *record) { return r
 // The cells outside `set` that the blank can reach from `cell`.
 uint32_t region_around(struct shape shape, uint32_t set, int cell);
 
+// The same, quicker, from the cells that are open.
+uint32_t layout_region(const struct layout *layout, uint32_t open, int cell);
+
 enum { MAX_PATTERN_MOVES = 40 }; // the edges of a 5x5 board
 
 struct pattern_move {

@@ -1,5 +1,6 @@
 #include "tiles/pdb/order.h"
 
+#include "base/isa.h"
 #include "base/memory.h"
 
 const uint32_t FACTORIALS[MAX_PATTERN + 1] = {1,    1,     2,      6,       24,       120,      720,
@@ -41,11 +42,13 @@ static bool shuffle_create(struct shuffle *shuffle, int tiles, size_t row_words,
     targets[bit] = bit >= group  ? targets[bit - group] + group
                    : bit % block ? targets[bit - 1] + 1U
                                  : order_after(bit, rest, from - before, to - before);
-  return targets;
+  const size_t bits = MIN(shuffle->period_words * 64, FACTORIALS[tiles]);
+  return targets && (isa_chosen() == ISA_PORTABLE || gather_create(&shuffle->gather, targets, bits));
 }
 
 bool shuffles_create(struct shuffles *shuffles, const struct layout *layout) {
-  *shuffles = (struct shuffles){.row_words = MIN(layout->cohort_words, MAX_ROW_WORDS)};
+  *shuffles = (struct shuffles){.row_words = MIN(layout->cohort_words, MAX_ROW_WORDS),
+                                .last_word_bits = UINT64_MAX >> -layout->orders % 64};
   for (int from = 0; from < layout->tiles; from++)
     for (int to = MAX(from - layout->width + 1, 0); to < MIN(from + layout->width, layout->tiles); to++)
       if (to != from &&
@@ -59,6 +62,7 @@ void shuffles_destroy(struct shuffles *shuffles) {
     for (int to = 0; to < MAX_PATTERN; to++) {
       memory_free(shuffles->by_places[from][to].targets);
       memory_free(shuffles->by_places[from][to].sources);
+      gather_destroy(&shuffles->by_places[from][to].gather);
     }
 }
 
@@ -86,9 +90,16 @@ static void move_blocks(const struct shuffle *shuffle, const uint8_t *restrict c
 }
 
 void shuffle_row(const struct shuffles *shuffles, int from_place, int to_place, const uint64_t *cohort,
-                 size_t row, uint64_t *target) {
+                 size_t row, size_t set_bits, uint64_t *target) {
   const struct shuffle *shuffle = &shuffles->by_places[from_place][to_place];
   const size_t words = shuffles->row_words;
+#ifdef __x86_64__
+  if (shuffle->gather.picks && set_bits * 16 > words * shuffle->gather.windows) {
+    gather_avx2(&shuffle->gather, cohort + row * words, words, shuffle->period_words, target);
+    target[words - 1] &= shuffles->last_word_bits;
+    return;
+  }
+#endif
   if (shuffle->targets) {
     move_bits(shuffle, cohort + row * words, words, target);
   } else if (shuffle->sources) {

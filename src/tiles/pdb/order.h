@@ -4,6 +4,7 @@
 // tiles' digits in the factorial number system. So it is a fixed shuffle of a cohort's bits.
 #pragma once
 
+#include "tiles/pdb/gather.h"
 #include "tiles/pdb/layout.h"
 
 // A cohort is worked on in rows: all its bits, or 8! of them if it has more.
@@ -30,6 +31,7 @@ struct shuffle {
   // Where the move stays within a row: each bit's target. The pattern repeats every `period_words`.
   uint16_t *targets;
   size_t period_words;
+  struct gather gather; // the same for AVX2, if that is there
   // Otherwise blocks of whole bytes move: each block's source. The pattern repeats every `blocks`.
   uint32_t *sources;
   size_t blocks, block_bytes;
@@ -37,6 +39,7 @@ struct shuffle {
 
 struct shuffles {
   size_t row_words;
+  uint64_t last_word_bits;                            // of a row: those that stand for an order
   struct shuffle by_places[MAX_PATTERN][MAX_PATTERN]; // the moved tile's place before and after
 };
 
@@ -44,9 +47,10 @@ struct shuffles {
 bool shuffles_create(struct shuffles *shuffles, const struct layout *layout);
 void shuffles_destroy(struct shuffles *shuffles);
 
-// ORs into `target` row number `row` of what the move makes of a cohort's bits.
+// ORs into `target` row number `row` of what the move makes of a cohort's bits, of which that row has about
+// `set_bits`. A whole row past the cohort must be readable.
 void shuffle_row(const struct shuffles *shuffles, int from_place, int to_place, const uint64_t *cohort,
-                 size_t row, uint64_t *target);
+                 size_t row, size_t set_bits, uint64_t *target);
 
 // Whether that reads any row but the one of the same number.
 static inline bool shuffle_crosses_rows(const struct shuffles *shuffles, int from_place, int to_place) {

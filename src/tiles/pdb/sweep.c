@@ -13,9 +13,9 @@ struct sweep {
   struct shuffles shuffles;
   size_t rows; // in a cohort
   uint64_t *visited, *frontier;
-  uint64_t *marks;      // the table, on the levels whose bit is 1
-  uint16_t *unvisited;  // by row
-  uint8_t *in_frontier; // by row: whether its frontier has any bit
+  uint64_t *marks;       // the table, on the levels whose bit is 1
+  uint16_t *unvisited;   // by row
+  uint16_t *in_frontier; // by row: the bits set in its frontier
 };
 
 static uint64_t count_bits(uint64_t word) { // without popcnt, in a form that the compiler vectorises
@@ -43,47 +43,84 @@ static uint64_t settle_row(const struct sweep *sweep, size_t row, const uint64_t
   for (size_t word = 0; sweep->marks && word < words; word++)
     sweep->marks[row * words + word] |= frontier[word];
   sweep->unvisited[row] -= found;
-  sweep->in_frontier[row] = found != 0;
+  sweep->in_frontier[row] = found;
   return found;
+}
+
+struct source {
+  size_t cohort;
+  struct pattern_move move;
+};
+
+// The cohorts one move away that have something to give. Their frontiers are prefetched.
+static int find_sources(const struct sweep *sweep, uint32_t set, uint32_t region, size_t part,
+                        struct source *sources) {
+  const struct layout *layout = sweep->layout;
+  struct pattern_move moves[MAX_PATTERN_MOVES];
+  int count = 0;
+  for (int i = layout_moves(layout, set, region, moves); i--;) {
+    size_t cohort =
+        record_cohort(layout_record(layout, set ^ 1U << moves[i].from ^ 1U << moves[i].to), moves[i].from);
+    sources[count] = (struct source){cohort, moves[i]};
+    count += (sweep->in_frontier[cohort * sweep->rows + part] != 0) | (sweep->rows > 1);
+  }
+  const size_t words = sweep->shuffles.row_words;
+  for (int i = 0; words < MAX_ROW_WORDS && i < count; i++)
+    for (size_t word = 0; word < words + 7; word += 8)
+      __builtin_prefetch(sweep->frontier + sources[i].cohort * words + word);
+  return count;
 }
 
 static uint64_t pull_row(const struct sweep *sweep, uint32_t set, uint32_t region, size_t cohort,
                          size_t part) {
   const struct layout *layout = sweep->layout;
-  const size_t row = cohort * sweep->rows + part;
-  if (sweep->in_frontier[row]) sweep->in_frontier[row] = false;
   bool any = false;
   uint64_t reached[MAX_ROW_WORDS];
-  struct pattern_move moves[MAX_PATTERN_MOVES];
-  for (int i = sweep->unvisited[row] ? layout_moves(layout, set, region, moves) : 0; i--;) {
-    uint32_t source_set = set ^ 1U << moves[i].from ^ 1U << moves[i].to;
-    size_t source = record_cohort(layout_record(layout, source_set), moves[i].from);
-    bool in_frontier = sweep->in_frontier[source * sweep->rows + part];
-    if (!in_frontier && sweep->rows == 1) continue;
-    int from = place_in(source_set, moves[i].to), to = place_in(set, moves[i].from);
+  struct source sources[MAX_PATTERN_MOVES];
+  for (int i = find_sources(sweep, set, region, part, sources); i--;) {
+    const struct pattern_move move = sources[i].move;
+    const size_t in_frontier = sweep->in_frontier[sources[i].cohort * sweep->rows + part];
+    const int from = place_in(set ^ 1U << move.from, move.to), to = place_in(set, move.from);
     // A row keeps an old frontier until it is written again. Pulling that in finds nothing new.
     if (!in_frontier && !shuffle_crosses_rows(&sweep->shuffles, from, to)) continue;
     if (!any) memset(reached, 0, sweep->shuffles.row_words * sizeof *reached);
     any = true;
-    shuffle_row(&sweep->shuffles, from, to, sweep->frontier + source * layout->cohort_words, part, reached);
+    shuffle_row(&sweep->shuffles, from, to, sweep->frontier + sources[i].cohort * layout->cohort_words, part,
+                in_frontier, reached);
   }
-  return any ? settle_row(sweep, row, reached) : 0;
+  return any ? settle_row(sweep, cohort * sweep->rows + part, reached) : 0;
+}
+
+static uint64_t pull_set(const struct sweep *sweep, size_t rank, size_t part) {
+  const struct layout *layout = sweep->layout;
+  const size_t first = record_first_cohort(&layout->records[rank]);
+  const size_t end =
+      rank + 1 < layout->set_count ? record_first_cohort(&layout->records[rank + 1]) : layout->cohort_count;
+  bool unfinished = false;
+  for (size_t row = first * sweep->rows + part; row < end * sweep->rows; row += sweep->rows) {
+    if (sweep->in_frontier[row]) sweep->in_frontier[row] = 0;
+    unfinished |= sweep->unvisited[row] != 0;
+  }
+  uint64_t found = 0;
+  uint32_t set = layout->sets[rank], open = layout->all_cells & ~set;
+  for (size_t cohort = first; unfinished && cohort < end; cohort++) {
+    const uint32_t region = layout_region(layout, open, __builtin_ctz(open));
+    if (sweep->unvisited[cohort * sweep->rows + part]) found += pull_row(sweep, set, region, cohort, part);
+    open &= ~region;
+  }
+  return found;
 }
 
 static uint64_t sweep_level(const struct sweep *sweep, unsigned parity) {
   const struct layout *layout = sweep->layout;
-  const struct shape shape = {layout->width, layout->height};
+
   const size_t chunk = 1 + 8192 / sweep->shuffles.row_words;
   uint64_t found = 0;
 #pragma omp parallel for schedule(dynamic, chunk) reduction(+ : found) if (layout_bytes(layout) > 1 << 16)
   for (size_t unit = 0; unit < layout->set_count * sweep->rows; unit++) {
     const size_t rank = unit / sweep->rows;
-    if (record_parity(&layout->records[rank]) != parity || stop_requested()) continue;
-    uint32_t set = layout->sets[rank], cohort = record_first_cohort(&layout->records[rank]);
-    for (uint32_t open = layout->all_cells & ~set, region; open; open &= ~region, cohort++) {
-      region = region_around(shape, set, __builtin_ctz(open));
-      found += pull_row(sweep, set, region, cohort, unit % sweep->rows);
-    }
+    if (record_parity(&layout->records[rank]) == parity && !stop_requested())
+      found += pull_set(sweep, rank, unit % sweep->rows);
   }
   return found;
 }
@@ -116,9 +153,10 @@ enum status pdb_sweep(const struct pdb *pdb, int max_depth, struct layers *layer
   const struct layout *layout = pdb->layout;
   struct sweep sweep = {.layout = layout, .rows = CEIL_DIV(layout->cohort_words, MAX_ROW_WORDS)};
   sweep.visited = pages_alloc(layout_bytes(layout));
-  sweep.frontier = pages_alloc(layout_bytes(layout));
+  const size_t frontier_bytes = layout_bytes(layout) + MAX_ROW_WORDS * sizeof(uint64_t);
+  sweep.frontier = pages_alloc(frontier_bytes);
   sweep.unvisited = memory_array(layout->cohort_count * sweep.rows, sizeof *sweep.unvisited);
-  sweep.in_frontier = memory_array(layout->cohort_count * sweep.rows, 1);
+  sweep.in_frontier = memory_array(layout->cohort_count * sweep.rows, sizeof *sweep.in_frontier);
   layers->count = 0;
   bool ready = sweep.visited && sweep.frontier && sweep.unvisited && sweep.in_frontier &&
                shuffles_create(&sweep.shuffles, layout);
@@ -126,7 +164,7 @@ enum status pdb_sweep(const struct pdb *pdb, int max_depth, struct layers *layer
   shuffles_destroy(&sweep.shuffles);
   memory_free(sweep.in_frontier);
   memory_free(sweep.unvisited);
-  pages_free(sweep.frontier, layout_bytes(layout));
+  pages_free(sweep.frontier, frontier_bytes);
   pages_free(sweep.visited, layout_bytes(layout));
   return status;
 }
