@@ -90,16 +90,17 @@ static struct branch *save(const struct solver *solver, struct subproblem *paren
   return &child->head;
 }
 
-static struct ascent ascent_for(const struct subproblem *problem, int nodes) {
-  if (problem->depth == 0) return (struct ascent){1, 0.02, 10, 300};
-  if (problem->depth == 1) return (struct ascent){0.5, 0.002, 30, MIN(20 * nodes, 3000)};
-  return (struct ascent){1, 0.1, 8, 60};
+static struct ascent ascent_for(const struct solver *solver, const struct subproblem *problem) {
+  const bool blind = solver->best_length == solver->circuit.too_long;
+  if (problem->depth == 0) return (struct ascent){1, 0.02, 10, 300, blind};
+  if (problem->depth == 1) return (struct ascent){1, 0.002, 60, MIN(50 * solver->circuit.nodes, 5000), blind};
+  return (struct ascent){1, 0.1, 8, 40, blind};
 }
 
 // STATUS_NO_SOLUTION if the subproblem has nothing more to give.
 static enum status tighten(struct solver *solver, struct subproblem *problem, struct one_tree *tree) {
   enum status status = load(solver, problem, tree);
-  if (!status) status = one_tree_ascend(tree, ascent_for(problem, tree->nodes), solver->best_length);
+  if (!status) status = one_tree_ascend(tree, ascent_for(solver, problem), solver->best_length);
   problem->head.bound = MAX(problem->head.bound, tree->bound);
   if (status) return status;
   if (tree->is_cycle) {

@@ -136,7 +136,7 @@ static enum status build(struct one_tree *tree, int64_t cutoff) {
 
 // Part of the last direction is kept, which damps the zigzag of plain subgradient steps.
 static void step(struct one_tree *tree, double rise) {
-  static const double MOMENTUM = 0.6;
+  static const double MOMENTUM = 0.75;
   double norm = 0;
   for (struct tree_node *node = tree->tree; node < tree->tree + tree->nodes; node++) {
     node->direction = MOMENTUM * node->direction + node->degree - 2;
@@ -167,9 +167,8 @@ enum status one_tree_ascend(struct one_tree *tree, struct ascent ascent, int64_t
     }
     votes += trees + 1; // later trees say more
     for (int node = 0; node < tree->nodes; node++) tree->usage[tree->tree[node].edge] += (float)trees + 1;
-    // A cutoff far above the bound, as before any cycle is known, would make the steps wild.
-    double target =
-        MIN((double)cutoff * (double)tree->scale, 1.2 * (double)MAX(best, 0) + (double)tree->scale);
+    double target = (double)cutoff * (double)tree->scale;
+    if (ascent.blind) target = MIN(target, 1.2 * (double)MAX(best, 0) + (double)tree->scale);
     step(tree, share * (target - (double)best));
     if (tree->edge_count > 10000 && progress_due())
       progress_show(PROGRESS_NO_BAR, "bounding: gap %.2f%%",

@@ -31,6 +31,7 @@ struct ascent {
   double first_step, last_step; // as shares of the step that would reach the cutoff if the bound were linear
   int patience;                 // trees without a better bound before the step is halved
   int most_trees;
+  bool blind; // no cycle is known, so the cutoff is too far off to aim at
 };
 
 bool one_tree_create(struct one_tree *tree, int nodes, size_t edge_count);
