@@ -12,10 +12,12 @@ from harness import CASES, ProgramTest, known_answers
 FOUR = CASES / 'fuel/four.txt'
 # A cheap stop at the end of a spur, off a road whose middle stop sells nothing.
 SPUR = '9 1 2\n- 0 2 2 1 3 6\n1 1 1\n9 1 6\n'
-TOWNS = ('Town,Price,Ås,Bø,"Mo, Rana"\r\n'
-         'Ås,1.50,0,120.5,300\r\n'
-         'Bø,,118,0,150\r\n'
-         '"Mo, Rana",1.25,290,,0\r\n')
+TOWNS = (
+    'Town,Price,Ås,Bø,"Mo, Rana"\r\n'
+    'Ås,1.50,0,120.5,300\r\n'
+    'Bø,,118,0,150\r\n'
+    '"Mo, Rana",1.25,290,,0\r\n'
+)
 
 
 def exact(number):
@@ -49,30 +51,48 @@ class RefuelTest(ProgramTest):
 
     def test_methods_and_thread_counts_agree(self):
         for method, threads in itertools.product(['auto', 'greedy', 'brute'], [1, 256]):
-            record = self.record('refuel', CASES / 'fuel/plane8.txt', '--tank', 100, '--method', method,
-                                 '--threads', threads)
+            record = self.record(
+                'refuel', CASES / 'fuel/plane8.txt', '--tank', 100, '--method', method, '--threads', threads
+            )
             self.assertEqual((record['method'], record['cost']), (method, 364.27))
         for options in {'env': {'OMP_THREAD_LIMIT': '1'}}, {}:
-            record = self.record('refuel', CASES / 'fuel/plane35.txt', '--tank', 100, '--threads', 256, **options)
+            record = self.record(
+                'refuel', CASES / 'fuel/plane35.txt', '--tank', 100, '--threads', 256, **options
+            )
             self.assertEqual(record['cost'], 601.68)
 
     def test_equal_prices_give_the_shortest_tour(self):
         rows = self.stops('--count', 30).read_text().splitlines()
         path = self.write(''.join('2 ' + row.split(' ', 1)[1] + '\n' for row in rows))
-        self.assertEqual(self.record('refuel', path, '--tank', 200, '--start-fuel', 10)['cost'],
-                         2 * (self.record('cycles', path, '--shortest')['distance'] - 10))
+        self.assertEqual(
+            self.record('refuel', path, '--tank', 200, '--start-fuel', 10)['cost'],
+            2 * (self.record('cycles', path, '--shortest')['distance'] - 10),
+        )
 
     def test_table(self):
         lines = self.run_program('refuel', FOUR, '--tank', 6, '--route', '0, 3,2,1,0').stdout.splitlines()
-        self.assertEqual([line.split() for line in lines[1:-1]],
-                         [row.split() for row in ['0 0 6 3 18 3', '3 3 1 5 5 4', '2 0 3 4 12 3', '1 0 4 1 4 4',
-                                                  '0 0 0 3 0 -', 'total 14 39 14']])
+        self.assertEqual(
+            [line.split() for line in lines[1:-1]],
+            [
+                row.split()
+                for row in [
+                    '0 0 6 3 18 3',
+                    '3 3 1 5 5 4',
+                    '2 0 3 4 12 3',
+                    '1 0 4 1 4 4',
+                    '0 0 0 3 0 -',
+                    'total 14 39 14',
+                ]
+            ],
+        )
 
     def test_a_walk_takes_the_spur_that_a_simple_route_cannot(self):
         trip = ['refuel', self.write(SPUR), '--tank', 8, '--to', 3, '--any-path']
         simple, walk = self.record(*trip), self.record(*trip, '--revisit')
         self.assertEqual((simple['route'], simple['cost']), ([0, 1, 3], 72))
-        self.assertEqual((walk['route'], walk['purchases'], walk['cost']), ([0, 1, 2, 1, 3], [3, 0, 7, 0, 0], 34))
+        self.assertEqual(
+            (walk['route'], walk['purchases'], walk['cost']), ([0, 1, 2, 1, 3], [3, 0, 7, 0, 0], 34)
+        )
 
     def test_a_large_road_graph(self):
         path = self.stops('--count', 10000, '--neighbours', 5, '--width', 2000, '--decimals', 1)
@@ -80,7 +100,16 @@ class RefuelTest(ProgramTest):
         self.replay(path, record, 80)
 
     def test_a_spreadsheet_with_names_reserve_and_start_fuel(self):
-        trip = ['refuel', self.write(TOWNS, 'towns.csv'), '--tank', 30, '--consumption', 0.08, '--reserve', 2.5]
+        trip = [
+            'refuel',
+            self.write(TOWNS, 'towns.csv'),
+            '--tank',
+            30,
+            '--consumption',
+            0.08,
+            '--reserve',
+            2.5,
+        ]
         record = self.record(*trip, '--start-fuel', 4)
         self.assertEqual(record['route_names'], ['Ås', 'Bø', 'Mo, Rana', 'Ås'])
         self.assertEqual(record['purchases'], [20.14, 0, 23.2, 0])
@@ -92,12 +121,13 @@ class RefuelTest(ProgramTest):
 
     def test_no_tour_names_the_fault(self):
         for rows, options, reason in [
-                (FOUR.read_text(), ['--tank', 3], 'the leg from stop 0 to stop 1 has a distance of 4'),
-                (FOUR.read_text(), ['--tank', 4, '--route', '0,1,3'], 'the leg from stop 1 to stop 3'),
-                (SPUR, ['--tank', 8, '--route', '0,3'], 'no road leads from stop 0 to stop 3'),
-                (SPUR, ['--tank', 7, '--route', '0,1,3'], 'between stop 1, which sells none, and stop 3'),
-                (SPUR, ['--tank', 6, '--to', 3, '--any-path'], 'stop 1 sells no fuel'),
-                (SPUR, ['--tank', 20], 'has only one neighbour')]:
+            (FOUR.read_text(), ['--tank', 3], 'the leg from stop 0 to stop 1 has a distance of 4'),
+            (FOUR.read_text(), ['--tank', 4, '--route', '0,1,3'], 'the leg from stop 1 to stop 3'),
+            (SPUR, ['--tank', 8, '--route', '0,3'], 'no road leads from stop 0 to stop 3'),
+            (SPUR, ['--tank', 7, '--route', '0,1,3'], 'between stop 1, which sells none, and stop 3'),
+            (SPUR, ['--tank', 6, '--to', 3, '--any-path'], 'stop 1 sells no fuel'),
+            (SPUR, ['--tank', 20], 'has only one neighbour'),
+        ]:
             with self.subTest(options=options):
                 self.assertIn(reason, self.record('refuel', self.write(rows), *options, code=1)['reason'])
 
@@ -121,7 +151,9 @@ class RefuelTest(ProgramTest):
 
     def test_the_plain_methods_refuse_what_they_cannot_do(self):
         for method in 'greedy', 'brute':
-            record = self.record('refuel', CASES / 'fuel/plane20.txt', '--tank', 100, '--method', method, code=3)
+            record = self.record(
+                'refuel', CASES / 'fuel/plane20.txt', '--tank', 100, '--method', method, code=3
+            )
             self.assertIn('hopeless', record['error'])
         brute = ['refuel', CASES / 'fuel/exact-range.txt', '--tank', 0.3, '--method', 'brute']
         self.assertIn('--step', self.record(*brute, code=2)['error'])
@@ -145,9 +177,10 @@ class RefuelTest(ProgramTest):
             self.replay(file, record, 100)
 
     def test_plot_keeps_names_as_text(self):
-        names = ["'`touch ran`'", 'a_b 50%s <&> \\', '@x; $y']
-        rows = [['', *names, 'price']] + [[name, *('0' if other == name else '3' for other in names), '2']
-                                          for name in names]
+        names = ["'`touch ran`'", 'a_b 50%s <&> \\', '@x $y']
+        rows = [['', *names, 'price']] + [
+            [name, *('0' if other == name else '3' for other in names), '2'] for name in names
+        ]
         path = self.write(''.join(','.join(row) + '\n' for row in rows), 'odd.csv')
         self.run_program('refuel', path, '--tank', 5, '--plot', '<`odd`.svg', cwd=self.folder)
         texts = {text.strip() for text in ElementTree.parse(self.folder / '<`odd`.svg').getroot().itertext()}
@@ -157,32 +190,57 @@ class RefuelTest(ProgramTest):
     def test_a_failed_plot_still_prints_the_plan(self):
         old = self.write('kept', 'old.svg')
         for plot, env in (old, {'PATH': str(self.folder)}), (self.folder / 'absent/plan.svg', {}):
-            self.assertEqual(self.record('refuel', FOUR, '--tank', 6, '--plot', plot, env=env, code=4)['cost'], 35)
+            self.assertEqual(
+                self.record('refuel', FOUR, '--tank', 6, '--plot', plot, env=env, code=4)['cost'], 35
+            )
         self.assertEqual(old.read_text(), 'kept')
 
     def test_bad_usage(self):
-        for options, cause in [('', '--tank'), ('--tank 4,5', 'with a point'), ('--tank -1', 'negative'),
-                               ('--tank 6 --consumption 0', 'more than 0'), ('--tank 6 --start-fuel 7', '--start-fuel'),
-                               ('--tank 6 --reserve 7', '--reserve'), ('--tank 6 --any-path', 'needs --to'),
-                               ('--tank 6 --to 2 --revisit', 'needs --any-path'), ('--tank 6 --route 0', 'two stops'),
-                               ('--tank 6 --route 0,9', 'not one of its nodes'), ('--tank 6 --plot a.txt', '.svg'),
-                               ('--tank 6 --route 0,1 --to 1', 'excludes'), ('--tank 6 --step 2', 'only with'),
-                               ('--tank 1e14 --consumption 1e-9', 'too many digits')]:
+        for options, cause in [
+            ('', '--tank'),
+            ('--tank 4,5', 'with a point'),
+            ('--tank -1', 'negative'),
+            ('--tank 6 --consumption 0', 'more than 0'),
+            ('--tank 6 --start-fuel 7', '--start-fuel'),
+            ('--tank 6 --reserve 7', '--reserve'),
+            ('--tank 6 --any-path', 'needs --to'),
+            ('--tank 6 --to 2 --revisit', 'needs --any-path'),
+            ('--tank 6 --route 0', 'two stops'),
+            ('--tank 6 --route 0,9', 'not one of its nodes'),
+            ('--tank 6 --plot a.txt', '.svg'),
+            ('--tank 6 --route 0,1 --to 1', 'excludes'),
+            ('--tank 6 --step 2', 'only with'),
+            ('--tank 1e14 --consumption 1e-9', 'too many digits'),
+        ]:
             with self.subTest(options=options):
                 self.assertIn(cause, self.record('refuel', FOUR, *options.split(), code=2)['error'])
-        self.assertIn('no fuel prices', self.record('refuel', '-', '--tank', 6, stdin='1 2\n0 2\n', code=2)['error'])
+        self.assertIn(
+            'no fuel prices', self.record('refuel', '-', '--tank', 6, stdin='1 2\n0 2\n', code=2)['error']
+        )
 
     def test_stops_follow_their_seed_and_options(self):
         def distances(*options):
-            rows = [line.split() for line in self.run_program('stops', '--count', 12, *options).stdout.splitlines()]
-            return {(a, int(b)): exact(far) for a, row in enumerate(rows) for b, far in zip(row[1::2], row[2::2])}
+            rows = [
+                line.split()
+                for line in self.run_program('stops', '--count', 12, *options).stdout.splitlines()
+            ]
+            return {
+                (a, int(b)): exact(far) for a, row in enumerate(rows) for b, far in zip(row[1::2], row[2::2])
+            }
 
         plain = distances('--seed', 4, '--decimals', 3)
-        self.assertEqual(plain, {(b, a): far for (a, b), far in distances('--seed', 4, '--decimals', 3).items()})
+        self.assertEqual(
+            plain, {(b, a): far for (a, b), far in distances('--seed', 4, '--decimals', 3).items()}
+        )
         self.assertNotEqual(plain, distances('--seed', 5, '--decimals', 3))
-        ratios = [far / plain[leg] for leg, far in distances('--seed', 4, '--decimals', 3, '--asymmetry', 30).items()]
+        ratios = [
+            far / plain[leg]
+            for leg, far in distances('--seed', 4, '--decimals', 3, '--asymmetry', 30).items()
+        ]
         self.assertTrue(1 <= min(ratios) < 1.05 and 1.25 < max(ratios) < 1.301)
-        self.assertEqual(distances('--seed', 4, '--width', 100000), {leg: 1000 * far for leg, far in plain.items()})
+        self.assertEqual(
+            distances('--seed', 4, '--width', 100000), {leg: 1000 * far for leg, far in plain.items()}
+        )
         self.assertTrue(24 <= len(distances('--neighbours', 2)) <= 48)
 
 

@@ -51,7 +51,7 @@ static void measure_walk(struct credit_ascent *ascent, const int *walk) {
   for (int rule = stops; rule < ascent->tariff->rule_count; rule++) {
     const uint64_t *members = ascent->tariff->rules[rule].members;
     int entries = 0;
-    for (int i = 1; i < stops; i++) entries += set_has(members, walk[i]) & !set_has(members, walk[i - 1]);
+    for (int i = 1; i < stops; i++) entries += set_has(members, walk[i]) && !set_has(members, walk[i - 1]);
     ascent->slopes[rule].latest -= entries;
   }
 }

@@ -105,7 +105,7 @@ static enum status find_candidates(struct beam *beam, int layer) {
       expanded++;
     }
     beam->piles[omp_get_thread_num()] = pile;
-    least_limit = limit;
+    least_limit = MIN(least_limit, limit);
   }
   beam->tour->expanded += expanded;
   int64_t kept =

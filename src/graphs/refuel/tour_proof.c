@@ -111,8 +111,9 @@ enum status tour_prove(struct tour *tour) {
   enum status status = STATUS_MEMORY_LIMIT;
   if (tariff_create(&prover.tariff, tour) && recall_create(&prover.recall, tour) &&
       credit_ascent_create(&prover.ascent, tour, &prover.tariff))
-    status = diagram_first_size(tour) > REHEARSE_FROM_DEGREE * tour->stops * tour->stops ? rehearse(&prover)
-                                                                                         : STATUS_OK;
+    status = diagram_first_size(tour) > (size_t)REHEARSE_FROM_DEGREE * tour->stops * tour->stops
+                 ? rehearse(&prover)
+                 : STATUS_OK;
   if (!status) status = diagram_create(&prover.diagram, tour);
   if (!status) status = run_rounds(&prover, INFINITY);
   diagram_destroy(&prover.diagram);
