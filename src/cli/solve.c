@@ -12,7 +12,7 @@ enum {
 
 static struct {
   int algorithm, notation;
-  const char *heuristic;
+  const char *heuristic, *checkpoint;
   double weight;
   long long max_bound;
   bool textbook;
@@ -32,6 +32,8 @@ static const struct option_spec OPTIONS[] = {
      "idastar, iddfs: stop after the iterations with bounds up to N", 0, INT_MAX - 1},
     {"textbook", NULL, OPTION_FLAG, &given.textbook,
      "idastar: the plain serial search that published node counts come from"},
+    {"checkpoint", "FILE", OPTION_TEXT, &given.checkpoint,
+     "idastar, iddfs: keep finished work there, and go on from it if it exists"},
     {0},
 };
 
@@ -47,11 +49,15 @@ static enum status settle_options(struct solver_options *options, struct error *
     return fail(error, STATUS_INVALID, "--textbook is for --algo idastar");
   if (given.max_bound != INT_MAX && (best_first || algorithm == ALGO_BFS))
     return fail(error, STATUS_INVALID, "--max-bound is for --algo idastar and iddfs");
+  if (given.checkpoint && (best_first || algorithm == ALGO_BFS || given.textbook))
+    return fail(error, STATUS_INVALID, "--checkpoint is for --algo idastar and iddfs, without --textbook");
+  if (given.checkpoint && !*given.checkpoint)
+    return fail(error, STATUS_INVALID, "--checkpoint needs a file's name");
   if (given.heuristic && heuristic_check_name(given.heuristic, error)) return STATUS_INVALID;
   if (given.heuristic && uninformed && strcmp(given.heuristic, "zero") != 0)
     notice("%s is uninformed, so it does not use --heuristic %s", algorithm_name(algorithm), given.heuristic);
-  *options =
-      (struct solver_options){algorithm, given.heuristic, given.weight, given.textbook, common.timeout};
+  *options = (struct solver_options){algorithm,      given.heuristic, given.weight,
+                                     given.textbook, common.timeout,  .checkpoint = given.checkpoint};
   return STATUS_OK;
 }
 
@@ -108,6 +114,9 @@ static int run(int count, char **files) {
   struct error error;
   enum status status = settle_options(&session.options, &error);
   if (!status) status = board_input_read(&input, count, files, &error);
+  if (!status && given.checkpoint && input.list.count > 1)
+    status = fail(&error, STATUS_INVALID, "--checkpoint is for one board, and the input has %zu",
+                  input.list.count);
   int worst = status ? record_failure(status, &error) : 0;
   stop_catch_signals();
   for (size_t i = 0; !status && i < input.list.count && !(i && stop_signal()); i++) {
@@ -126,6 +135,7 @@ const struct command solve_command = {
     "Find a shortest solution of each sliding-tile board.",
     "  searchbench solve --board '1 2 3/x 8 6/4 5 7'\n"
     "  searchbench solve boards.txt --goal first --heuristic pdb:7-8 --json\n"
-    "  searchbench solve board.txt --algo hdastar --heuristic manhattan --memory 4G\n",
+    "  searchbench solve board.txt --algo hdastar --heuristic manhattan --memory 4G\n"
+    "  searchbench solve hard.txt --checkpoint hard.checkpoint --timeout 3600\n",
     OPTIONS,
     run};

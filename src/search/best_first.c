@@ -47,7 +47,7 @@ ALWAYS_INLINE bool queue_children(struct best_first *search, size_t count, int e
   uint16_t *others = search->strangers;
   size_t nearer_count = 0, farther_count = 0;
   for (size_t child = 0; child < count; child++) {
-    const int kind = children.owner_steps[child] << 16 | children.estimates[child];
+    const int kind = (int)((uint32_t)children.owner_steps[child] << 16 | children.estimates[child]);
     for (int word = 0; word < words; word++)
       nearer[nearer_count * words + word] = farther[farther_count * words + word] =
           children.items[child * words + word];

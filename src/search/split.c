@@ -1,7 +1,6 @@
 #include "search/split.h"
 
 #include "base/memory.h"
-#include "base/stop.h"
 #include "table/table.h"
 
 #include <omp.h>
@@ -110,25 +109,12 @@ void task_list_free(struct task_list *list) {
   list->count = 0;
 }
 
-bool task_cancelled(const struct task_ticket *ticket) {
-  return stop_requested() || ticket->number >= atomic_load_explicit(ticket->cutoff, memory_order_relaxed);
-}
-
-static void lower_to(atomic_size_t *shared, size_t value) {
-  for (size_t held = *shared; value < held && !atomic_compare_exchange_weak(shared, &held, value);) {
-  }
-}
-
-size_t run_tasks(const struct task_list *list, task_runner *run, void *context) {
-  _Alignas(CACHE_LINE) atomic_size_t cutoff = NO_TASK;
-  atomic_size_t first_hit = NO_TASK;
+void run_tasks(const struct task_list *list, task_runner *run, void *context) {
+  _Alignas(CACHE_LINE) atomic_bool aborted = false;
 #pragma omp parallel for schedule(monotonic : dynamic) if (list->count > 1)
   for (size_t number = 0; number < list->count; number++) {
-    struct task_ticket ticket = {number, omp_get_thread_num(), &cutoff, context};
-    if (task_cancelled(&ticket)) continue;
-    enum task_result result = run(context, task_at(list, number), &ticket);
-    if (result == TASK_HIT) lower_to(&first_hit, number);
-    if (result != TASK_DONE) lower_to(&cutoff, result == TASK_HIT ? number : 0);
+    const struct task_ticket ticket = {number, omp_get_thread_num(), .called_off = &aborted};
+    if (!task_cancelled(&ticket) && run(context, task_at(list, number), &ticket) == TASK_ABORT)
+      aborted = true;
   }
-  return first_hit;
 }

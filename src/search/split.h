@@ -4,7 +4,7 @@
 // path order, and the same at any thread count.
 #pragma once
 
-#include "base/status.h"
+#include "base/stop.h"
 #include "search/counts.h"
 
 #include <stdatomic.h>
@@ -25,6 +25,8 @@ struct split_tree {
   // table.h, with at most 32 bits in the last word.
   void (*key)(const void *context, const void *task, uint64_t *key);
   int key_words;
+  // Only for an agenda: a positive guess at the size of a task's subtree, in any unit.
+  double (*weight)(const void *context, const void *task);
 };
 
 struct task_list {
@@ -47,22 +49,20 @@ void task_list_free(struct task_list *list);
 struct task_ticket {
   size_t number;
   int thread;
-  const atomic_size_t *cutoff;
-  void *run; // the context given to run_tasks
+  bool given_up;                 // this task
+  const atomic_bool *called_off; // all tasks
+  void *run;                     // belongs to whoever runs the tasks
 };
 
 // True after a stop, or once the task's result cannot matter.
-bool task_cancelled(const struct task_ticket *ticket);
+static inline bool task_cancelled(const struct task_ticket *ticket) {
+  return stop_requested() || ticket->given_up ||
+         atomic_load_explicit(ticket->called_off, memory_order_relaxed);
+}
 
-enum task_result {
-  TASK_DONE,
-  TASK_HIT,   // cancels the later tasks; the earlier ones finish, so that the least path wins
-  TASK_ABORT, // cancels all
-};
-
-#define NO_TASK SIZE_MAX
+enum task_result { TASK_DONE, TASK_ABORT }; // the second cancels all
 
 typedef enum task_result task_runner(void *context, const void *task, const struct task_ticket *ticket);
 
-// Hands out the tasks in order, to whichever thread is free. Returns the first that hit, or NO_TASK.
-size_t run_tasks(const struct task_list *list, task_runner *run, void *context);
+// Hands out the tasks in order, to whichever thread is free.
+void run_tasks(const struct task_list *list, task_runner *run, void *context);

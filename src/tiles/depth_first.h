@@ -26,7 +26,7 @@ ALWAYS_INLINE bool depth_first_descend(const struct heuristic_kind *kind, struct
   const struct puzzle *puzzle = heuristic->puzzle;
   struct board *board = &search->board;
   if (++search->counts.expanded == HEARTBEAT_NODES) {
-    deepening_heartbeat(search->ticket, &search->counts);
+    crew_heartbeat(search->ticket, &search->counts);
     if (task_cancelled(search->ticket)) return true;
   }
   const uint32_t after = search->after[edge];

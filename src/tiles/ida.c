@@ -1,29 +1,13 @@
-// The puzzle as a domain for iterative deepening: its root tasks, and the choice of search for each.
-#include "tiles/solver.h"
+#include "tiles/ida.h"
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "base/stop.h"
-#include "tiles/depth_first.h"
-#include "tiles/kernels/kernel.h"
+#include "base/random.h"
+#include "tiles/checkpoint/resume.h"
+#include "tiles/cluster.h"
 #include "tiles/packed.h"
 
-struct task {
-  struct board board;
-  uint8_t depth, estimate;
-  uint32_t edge;
-  uint8_t path[CEIL_DIV(MAX_BOUND, 4)]; // two bits a move
-  uint32_t memo[MAX_MEMO_WORDS];
-};
-
-struct ida {
-  struct solver *solver;
-  const struct solve_request *request;
-  struct solve_result *result;
-  kernel_search *kernel;
-  const uint32_t *after;
-  int bound;
-};
+#include <math.h>
 
 // A deeper automaton prunes more and takes longer to make, so the last iteration's size decides.
 static const struct {
@@ -31,73 +15,100 @@ static const struct {
   int depth;
 } TIERS[AUTOMATON_TIERS] = {{0, PARENT_ONLY}, {1000, 8}, {200000, 10}, {5000000, 12}, {500000000, 14}};
 
-static enum status choose_automaton(struct ida *ida, uint64_t previous) {
+static int highest_tier(const struct solver *solver) {
+  if (solver->options.textbook) return 0;
+  return AUTOMATON_TIERS - 1 - (solver->puzzle.cells > 20); // the deepest one's edges would not fit a node
+}
+
+static bool has_batches(const struct solver *solver) {
+  return solver->has_kernel && !solver->options.textbook;
+}
+
+enum status ida_equip(struct ida *ida, int automaton_depth) {
   struct solver *solver = ida->solver;
-  int tier = solver->options.textbook ? 0 : AUTOMATON_TIERS - 1;
-  while (previous < TIERS[tier].from_nodes) tier--;
-  if (tier == AUTOMATON_TIERS - 1 && solver->puzzle.cells > 20) tier--; // its edges would not fit a node
-  const double started = clock_seconds();
-  enum status status = STATUS_MEMORY_LIMIT;
-  for (; tier >= 0 && status == STATUS_MEMORY_LIMIT; tier--) {
-    struct automaton *automaton = &solver->automata[tier];
-    status = automaton->after ? STATUS_OK : automaton_create(automaton, &solver->puzzle, TIERS[tier].depth);
-    ida->after = automaton->after;
+  int tier = highest_tier(solver);
+  while (tier >= 0 && TIERS[tier].depth != automaton_depth) tier--;
+  if (tier < 0) return STATUS_INVALID;
+  for (int thread = 0; has_batches(solver) && thread < solver->threads; thread++) {
+    struct kernel_memory **memory = &solver->kernel_memories[thread];
+    if (!*memory && !(*memory = pages_alloc(sizeof **memory))) return STATUS_MEMORY_LIMIT;
   }
+  struct automaton *automaton = &solver->automata[tier];
+  ida->automaton = automaton;
+  if (automaton->after) return STATUS_OK;
+  const double started = clock_seconds();
+  const enum status status = automaton_create(automaton, &solver->puzzle, automaton_depth);
   ida->result->setup_seconds += clock_seconds() - started;
   return status;
 }
 
-static enum status begin(void *context, int *bound, uint64_t previous, void *root) {
-
-  struct ida *ida = context;
-  struct solver *solver = ida->solver;
-  enum status status = solver_prepare_iteration(solver, ida->request, previous, ida->result);
+static enum status equip_afresh(struct ida *ida, uint64_t previous) {
+  enum status status = solver_prepare_iteration(ida->solver, ida->request, previous, ida->result);
   if (status) return status;
-  struct task *task = root;
-  *task = (struct task){.board = ida->request->board, .edge = ida->request->board.blank};
-  int estimate = estimate_board(&solver->heuristic, &task->board, task->memo);
-  task->estimate = estimate;
-  ida->bound = *bound = puzzle_round_up(&solver->puzzle, &task->board, MAX(*bound, estimate));
-  for (int thread = 0; solver->has_kernel && !solver->options.textbook && thread < solver->threads;
-       thread++) {
-    struct kernel_memory **memory = &solver->kernel_memories[thread];
-    if (!*memory && !(*memory = pages_alloc(sizeof **memory))) return STATUS_MEMORY_LIMIT;
-  }
-  return choose_automaton(ida, previous);
+  int tier = highest_tier(ida->solver);
+  while (previous < TIERS[tier].from_nodes) tier--;
+  do status = ida_equip(ida, TIERS[tier].depth);
+  while (status == STATUS_MEMORY_LIMIT && tier--);
+  return status;
+}
+
+void ida_root(const struct ida *ida, struct ida_task *root) {
+  *root = (struct ida_task){.board = ida->request->board, .edge = ida->request->board.blank};
+  root->estimate = estimate_board(&ida->solver->heuristic, &root->board, root->memo);
+}
+
+static enum status begin(void *context, int *bound, uint64_t previous, void *any_root,
+                         struct leftover *leftover) {
+  struct ida *ida = context;
+  struct ida_task *root = any_root;
+  ida->bound = *bound;
+  enum status status = ida->checkpoint ? resume_iteration(ida, leftover) : STATUS_OK;
+  if (status || leftover->tasks.count) return status;
+  status = equip_afresh(ida, previous);
+  if (status) return status;
+  ida_root(ida, root);
+  ida->bound = *bound = puzzle_round_up(&ida->solver->puzzle, &root->board, MAX(*bound, root->estimate));
+  return STATUS_OK;
 }
 
 static bool is_goal(const void *context, const void *task) {
-  return board_equal(&((const struct task *)task)->board,
+  return board_equal(&((const struct ida_task *)task)->board,
                      &((const struct ida *)context)->solver->puzzle.goal);
+}
+
+bool ida_child(const struct ida *ida, const struct ida_task *parent, int direction, struct ida_task *child) {
+  const uint32_t after = ida->automaton->after[parent->edge];
+  const int depth = parent->path.length;
+  if (!automaton_allows(after, direction)) return false;
+  *child = *parent;
+  const struct tile_move move =
+      board_slide(&child->board, ida->solver->puzzle.neighbour[parent->board.blank][direction]);
+  const int estimate =
+      estimate_child(&ida->solver->heuristic, &child->board, move, parent->estimate, child->memo);
+  if (depth + 1 + estimate > ida->bound) return false;
+  child->estimate = estimate;
+  child->edge = automaton_edge(after, direction);
+  child->path.moves[depth / 4] |= direction << depth % 4 * 2;
+  child->path.length++;
+  return true;
 }
 
 static int expand(const void *context, const void *parent_task, void *children, struct counts *counts) {
   const struct ida *ida = context;
-  const struct task *parent = parent_task;
+  const struct ida_task *parent = parent_task;
   if (is_goal(ida, parent)) return SPLIT_LEAF;
-  if (parent->depth == ida->bound) return 0;
-  const uint32_t after = ida->after[parent->edge];
-  struct task *child = children;
+  if (parent->path.length == ida->bound) return 0;
+  int made = 0;
   counts->expanded++;
   for (int direction = 0; direction < DIRECTIONS; direction++) {
-    if (!automaton_allows(after, direction)) continue;
-    counts->generated++;
-    *child = *parent;
-    struct tile_move move =
-        board_slide(&child->board, ida->solver->puzzle.neighbour[parent->board.blank][direction]);
-    int estimate =
-        estimate_child(&ida->solver->heuristic, &child->board, move, parent->estimate, child->memo);
-    if (++child->depth + estimate > ida->bound) continue;
-    child->estimate = estimate;
-    child->edge = automaton_edge(after, direction);
-    child->path[parent->depth / 4] |= direction << parent->depth % 4 * 2;
-    child++;
+    counts->generated += automaton_allows(ida->automaton->after[parent->edge], direction);
+    made += ida_child(ida, parent, direction, (struct ida_task *)children + made);
   }
-  return (int)(child - (struct task *)children);
+  return made;
 }
 
 static void write_key(const void *context, const void *task, uint64_t *key) {
-  const struct board *board = &((const struct task *)task)->board;
+  const struct board *board = &((const struct ida_task *)task)->board;
   if (!packs_wide(&((const struct ida *)context)->solver->puzzle)) {
     key[0] = (uint64_t)pack_board(board, false);
     key[1] = 0;
@@ -107,61 +118,98 @@ static void write_key(const void *context, const void *task, uint64_t *key) {
   key[3] = 0;
 }
 
-static bool search_plainly(const struct ida *ida, const struct task *task, const struct task_ticket *ticket,
-                           struct counts *counts) {
+// A subtree grows about sixfold with each two moves to spare.
+static double weight(const void *context, const void *any_task) {
+  const struct ida_task *task = any_task;
+  return exp2(1.3 * (((const struct ida *)context)->bound - task->path.length - task->estimate));
+}
+
+static bool search_plainly(const struct ida *ida, const struct ida_task *task,
+                           const struct task_ticket *ticket, struct counts *counts) {
   const struct heuristic *heuristic = &ida->solver->heuristic;
-  struct depth_first search = {heuristic, ida->after, ticket, ida->bound, .board = task->board};
-  heuristic->kind->descend(&search, task->depth, task->estimate, task->edge, task->memo);
+  struct depth_first search = {heuristic, ida->automaton->after, ticket, ida->bound, .board = task->board};
+  heuristic->kind->descend(&search, task->path.length, task->estimate, task->edge, task->memo);
   counts_add(counts, search.counts);
   for (int depth = 0; search.found && ida->solver->options.textbook && depth < ida->bound; depth++)
     ida->result->solution.moves[depth] = DIRECTION_LETTERS[search.directions[depth]];
   return search.found;
 }
 
-static enum task_result search(void *context, const void *any_task, const struct task_ticket *ticket,
-                               struct counts *counts) {
+bool ida_search(void *context, const void *any_task, const struct task_ticket *ticket,
+                struct counts *counts) {
   const struct ida *ida = context;
   const struct solver *solver = ida->solver;
-  const struct task *task = any_task;
-  if (task->depth == ida->bound) return TASK_DONE;
+  const struct ida_task *task = any_task;
+  const int budget = ida->bound - task->path.length;
+  if (is_goal(ida, task)) return true;
+  if (!budget) return false;
   struct kernel_memory *memory = solver->kernel_memories[ticket->thread];
-  bool batched = solver->has_kernel && !solver->options.textbook &&
-                 kernel_push_root(solver->plan, &solver->heuristic, &task->board, ida->bound - task->depth,
-                                  task->estimate, task->edge, task->memo, memory);
-  bool found = batched ? ida->kernel(solver->plan, ida->after, memory, ticket, counts)
-                       : search_plainly(ida, task, ticket, counts);
-  return found ? TASK_HIT : TASK_DONE;
+  if (has_batches(solver) && kernel_push_root(solver->plan, &solver->heuristic, &task->board, budget,
+                                              task->estimate, task->edge, task->memo, memory))
+    return ida->kernel(solver->plan, ida->automaton->after, memory, ticket, counts);
+  return search_plainly(ida, task, ticket, counts);
+}
+
+uint64_t heuristic_fingerprint(const struct heuristic *heuristic) {
+  const struct puzzle *puzzle = heuristic->puzzle;
+  struct board board = puzzle->goal;
+  uint32_t memo[MAX_MEMO_WORDS] = {0};
+  uint8_t estimates[4096];
+  uint64_t seed = 1;
+  int estimate = estimate_board(heuristic, &board, memo);
+  for (size_t step = 0; step < sizeof estimates; step++) {
+    const int cell = puzzle->neighbour[board.blank][random_below(&seed, DIRECTIONS)];
+    if (cell != NO_CELL) {
+      const struct tile_move move = board_slide(&board, cell);
+      estimate = estimate_child(heuristic, &board, move, estimate, memo);
+    }
+    estimates[step] = estimate;
+  }
+  return XXH3_64bits(estimates, sizeof estimates);
+}
+
+static enum status run_iterations(struct ida *ida, struct ida_task *goal) {
+  const struct solver_options *options = &ida->solver->options;
+  const struct deepening_domain domain = {
+      .tree = {.context = ida,
+               .task_bytes = sizeof(struct ida_task),
+               .max_children = DIRECTIONS,
+               .max_levels = MAX_BOUND,
+               .expand = expand,
+               .key = write_key,
+               .key_words = packs_wide(&ida->solver->puzzle) ? 4 : 2,
+               .weight = weight},
+      .context = ida,
+      .bound_step = 2,
+      .unsplit = options->textbook,
+      .begin = begin,
+      .search = ida_search,
+      .is_goal = is_goal,
+      .save = options->checkpoint ? resume_save : NULL,
+      .helpers = options->cluster && !options->textbook ? &options->cluster->helpers : NULL};
+  enum status status = options->checkpoint ? resume_open(ida) : STATUS_OK;
+  if (!status)
+    status = deepen(&domain, MIN(ida->request->max_bound, MAX_BOUND), goal, &ida->result->deepening);
+  resume_close(ida);
+  return status;
 }
 
 enum status solve_by_deepening(struct solver *solver, const struct solve_request *request,
                                struct solve_result *result) {
   struct ida ida = {solver, request, result, kernel_chosen()};
-  const struct deepening_domain domain = {.tree = {.context = &ida,
-                                                   .task_bytes = sizeof(struct task),
-                                                   .max_children = DIRECTIONS,
-                                                   .max_levels = MAX_BOUND,
-                                                   .expand = expand,
-                                                   .key = write_key,
-                                                   .key_words = packs_wide(&solver->puzzle) ? 4 : 2},
-                                          .context = &ida,
-                                          .bound_step = 2,
-                                          .unsplit = solver->options.textbook,
-                                          .begin = begin,
-                                          .search = search,
-                                          .is_goal = is_goal};
-  struct task goal;
+  struct ida_task goal;
   struct deepening_report *report = &result->deepening;
   if (!report->upper_bound) memset(result->solution.moves, 0, MAX_BOUND + 1);
   report->lower_bound = report->iteration_count = 0;
-  enum status status = deepen(&domain, MIN(request->max_bound, MAX_BOUND), &goal, report);
+  const enum status status = run_iterations(&ida, &goal);
   result->lower_bound = report->lower_bound;
   for (int i = 0; i < report->iteration_count; i++) counts_add(&result->counts, report->iterations[i].counts);
   if (status || deepening_bounds_meet(report)) return status;
   solver->ladder.spent +=
       ladder_seconds(&solver->ladder, report->iterations[report->iteration_count - 1].counts.generated);
-  for (int depth = 0; depth < goal.depth; depth++)
-    result->solution.moves[depth] = DIRECTION_LETTERS[goal.path[depth / 4] >> depth % 4 * 2 & 3];
-  if (!solver->options.textbook) result->solution.moves[goal.depth] = '\0';
+  for (int depth = 0; depth < goal.path.length; depth++)
+    result->solution.moves[depth] = DIRECTION_LETTERS[path_move(&goal.path, depth)];
+  if (!solver->options.textbook) result->solution.moves[goal.path.length] = '\0';
   result->solution.length = (int)strlen(result->solution.moves);
   return STATUS_OK;
 }

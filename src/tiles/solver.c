@@ -52,6 +52,13 @@ static enum status use_heuristic(struct solver *solver, const char *name, struct
   return fail(error, STATUS_INVALID, "%s is not admissible, so it can prove nothing", name);
 }
 
+enum status solver_use_heuristic(struct solver *solver, const char *name, struct solve_result *result) {
+  const double started = clock_seconds();
+  const enum status status = use_heuristic(solver, name, &result->error);
+  result->setup_seconds += clock_seconds() - started;
+  return status;
+}
+
 // `expected` is the seconds of search that the next step would take with the present heuristic.
 static enum status choose_heuristic(struct solver *solver, const struct solve_request *request,
                                     double expected, struct solve_result *result) {

@@ -18,7 +18,9 @@ struct solver_options {
   const char *heuristic; // NULL for auto
   double weight;         // 0 or 1 for an optimal answer
   bool textbook;
-  double timeout; // only to judge which tables there is time to build
+  double timeout;                // only to judge which tables there is time to build
+  const char *checkpoint;        // the file's name, or NULL
+  const struct cluster *cluster; // NULL in a single process
 };
 
 struct solver {
@@ -57,6 +59,9 @@ enum status solver_solve(struct solver *solver, const struct solve_request *requ
                          struct solve_result *result);
 
 const char *algorithm_name(enum algorithm algorithm);
+
+// Makes solver->heuristic the one of that name, and counts the time as set-up.
+enum status solver_use_heuristic(struct solver *solver, const char *name, struct solve_result *result);
 
 // Before each iteration, given the nodes that the last one generated: makes solver->heuristic the one to go
 // on with, and may improve result->solution and with it result->deepening.upper_bound.

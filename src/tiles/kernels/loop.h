@@ -23,7 +23,7 @@ ALWAYS_INLINE bool search_in_lanes(const struct kernel_plan *plan, const uint32_
     run.generated = 0;
     found = plan->cell_words == 3 ? expand_batch(&run, count, 3) : expand_batch(&run, count, 4);
     counts_add(counts, (struct counts){count, run.generated});
-    if (batches % BATCHES_A_HEARTBEAT == 0) deepening_heartbeat(ticket, counts);
+    if (batches % BATCHES_A_HEARTBEAT == 0) crew_heartbeat(ticket, counts);
   }
   return found;
 }
