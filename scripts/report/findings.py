@@ -1,6 +1,7 @@
 """What one experiment found, as tables and as sentences computed from its runs."""
 from collections import Counter
 
+from benchmark.home import Record
 from benchmark.quantities import bytes_text, count_text, figure, plural, seconds_text
 from benchmark.results import Run, Topic
 from report import summary
@@ -145,18 +146,35 @@ def scaling(topic: Topic, runs: list[Run]) -> list[str]:
     ]
 
 
-def conditions(topic: Topic, runs: list[Run]) -> str:
-    limits = sorted({run.memory for run in runs if run.memory})
+def limits(runs: list[Run]) -> str:
     *fewer, most = sorted({run.threads for run in runs})
-    threads = ' or '.join([*map(str, fewer), plural(most, 'thread')])
-    memory = (
-        f'a memory limit of {" or ".join(map(bytes_text, limits))}' if limits else 'the default memory limit'
-    )
+    threads = ' or '.join(filter(None, [', '.join(map(str, fewer)), plural(most, 'thread')]))
+    sizes = sorted({run.memory for run in runs if run.memory})
+    memory = ' to '.join(map(bytes_text, dict.fromkeys(sizes[:1] + sizes[-1:])))
+    return f'{threads}; at most {listed([memory, seconds_text(runs[0].timeout)])} for each instance'
+
+
+def conditions(topic: Topic, runs: list[Run]) -> str:
     return (
-        f'{plural(len(runs), "run")} on {threads}, with '
-        f'{memory} and {seconds_text(runs[0].timeout)} for each instance.'
+        f'{plural(len(runs), "run")} on {limits(runs)}.'
         + ' The work is fixed: every iteration but the last, whose size is luck.' * topic.fixed_work
     )
+
+
+def look_ups(setup: Record, runs: list[Run]) -> Page:
+    rates = [
+        f'{name}: {count_text(summary.look_up_rate(group))}'
+        for name, group in summary.by_solver([run for run in runs if run.lookups]).items()
+    ]
+    if not rates or not setup.get('yardstick_reads'):
+        return []
+    return [
+        Paragraph(
+            f'The yardstick makes {count_text(setup["yardstick_reads"])} random reads a second in '
+            f'{bytes_text(setup["yardstick_bytes"])}, on one thread. Look-ups a second, for each thread:'
+        ),
+        Bullets(rates),
+    ]
 
 
 def tables(runs: list[Run]) -> Page:

@@ -40,6 +40,7 @@ class Axis:
     text: Callable[[float], str] = figure
     from_zero: bool = False
     whole: bool = False
+    labelled: bool = False  # leaves room for the points' labels
     ticks: dict[float, str] = field(default_factory=dict)  # else they are chosen
 
 
@@ -51,6 +52,7 @@ class Chart:
     y: Axis
     curves: list[Curve]
     script: str = 'curves.gp'
+    conditions: str = ''
 
 
 def quoted(text: str) -> str:
@@ -81,10 +83,10 @@ def linear_ticks(axis: Axis, low: float, high: float) -> tuple[float, float, lis
 
 def log_ticks(axis: Axis, low: float, high: float) -> tuple[float, float, list[float]]:
     margin = max((high / low) ** 0.06, 1.15 if high / low > 1.9 else 1.6)
-    low, high = low / margin, high * margin
+    low, high = low / margin, high * margin * (margin if axis.labelled else 1)
     powers = range(math.floor(math.log(low, axis.base)), math.ceil(math.log(high, axis.base)) + 1)
     stride = math.ceil(len(powers) / 12)
-    multiples = (1, 2, 5) if axis.base == 10 and high / low < 300 else (1,)
+    multiples = (1, 2, 5) if axis.base == 10 and high / low < 500 else (1,)
     ticks = [
         each * float(axis.base) ** power for power in powers if power % stride == 0 for each in multiples
     ]
@@ -110,6 +112,20 @@ def data_block(name: str, curves: list[list[str]]) -> list[str]:
     return [f'${name} << END', *rows, 'END']
 
 
+def label_commands(points: list[Point], across: bool) -> list[str]:
+    """A bar's label follows its whisker. Others take turns above and below, since neighbours are close."""
+    labelled = sorted((point for point in points if point.label), key=lambda point: point.x)
+    return [
+        f'set label {quoted(shortened(point.label))} left font ",11" front boxed at '
+        + (
+            f'{max(point.spread or (point.x,))!r},{point.y!r} offset 1,0'
+            if across
+            else f'{point.x!r},{point.y!r} offset 0.7,{-0.55 if place % 2 else 0.55}'
+        )
+        for place, point in enumerate(labelled)
+    ]
+
+
 def preamble(chart: Chart) -> str:
     curves, points = chart.curves, [point for curve in chart.curves for point in curve.points]
     lines = [corner for curve in curves for corner in curve.line]
@@ -128,7 +144,8 @@ def preamble(chart: Chart) -> str:
     return '\n'.join(
         [
             'set encoding utf8',
-            f'set title {quoted(chart.title)}',
+            f'heading = {quoted(chart.title)}',
+            f'conditions = {quoted(chart.conditions)}',
             f'curves = {len(curves)}',
             f'crowded = {int(len(points) > 150)}',
             *(f'array {key}[{len(values)}] = [{", ".join(values)}]' for key, values in arrays.items()),
@@ -138,12 +155,7 @@ def preamble(chart: Chart) -> str:
             *axis_commands(
                 'y', chart.y, [*(p.y for p in points), *(y for _, y in lines), *([] if across else spreads)]
             ),
-            *(
-                f'set label {quoted(shortened(point.label))} at {point.x!r},{point.y!r} left offset 0.8,0.5 '
-                'font ",10" front'
-                for point in points
-                if point.label
-            ),
+            *label_commands(points, across),
             *data_block(
                 'points',
                 [

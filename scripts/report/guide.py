@@ -85,6 +85,7 @@ def usage(results: Results) -> Page:
             'Each run is a process of its own. Short ones are repeated by hyperfine: their figure is the '
             'median, ± is one standard deviation, and a whisker on a chart spans quickest to slowest. '
             'A cross or an open square marks where a run was stopped by its time or memory limit; the true '
-            'figure lies beyond it. Lines join geometric means. runs.csv, beside this page, has every run.'
+            'figure lies beyond it. Lines join geometric means, or in a crowd are a least-squares fit. '
+            'runs.csv, beside this page, has every run.'
         ),
     ]

@@ -18,14 +18,14 @@ COLOURS = {
     'rival': '#d55e00',
 }
 # Curves of the graph commands, from Paul Tol's muted set, so that none is taken for an algorithm above.
-OTHERS = ('#882255', '#999933', '#44aa99', '#cc6677', '#117733', '#aa4499', '#666666')
+OTHERS = ('#882255', '#999933', '#44aa99', '#332288', '#cc6677', '#117733', '#aa4499')
 GREY = '#777777'
-SYMBOLS = (7, 9, 13, 5, 11, 15)  # all filled: open ones mark limits
+SYMBOLS = (9, 11, 13, 5, 7, 15)  # all filled: open ones mark limits
 
 
 def shade(colour: str, place: int, count: int) -> str:
     """From darker to lighter."""
-    amount = -0.6 + 1.15 * place / (count - 1) if count > 1 else 0
+    amount = -0.3 + 0.75 * place / (count - 1) if count > 1 else 0
     channels = bytes.fromhex(colour[1:])
     return '#' + bytes(round(each + amount * (255 - each if amount > 0 else each)) for each in channels).hex()
 
@@ -41,5 +41,6 @@ def curves_for(series: Series) -> dict[str, Curve]:
             if algo in COLOURS
             else next(others)
         )
-        curves[name] = Curve(name, colour, [], symbol=SYMBOLS[place % len(SYMBOLS)])
+        symbol = [*COLOURS].index(algo) - algos[:place].count(algo) if algo in COLOURS else place
+        curves[name] = Curve(name, colour, [], symbol=SYMBOLS[symbol % len(SYMBOLS)])
     return curves

@@ -94,6 +94,11 @@ def process_text(runs: list[Run]) -> str:
     return f'{seconds_text(total)} ± {100 * spread / total:.0f}%'
 
 
+def look_up_rate(runs: list[Run]) -> float:
+    """Table look-ups a second, for each thread."""
+    return sum(run.lookups or 0 for run in runs) / sum(search_seconds(run) * run.threads for run in runs)
+
+
 def speed_ups(runs: list[Run]) -> tuple[str, dict[str, dict[int, float]]]:
     """The fastest one-thread solver, and each parallel solver's speed-up over it, by threads."""
     serial = {

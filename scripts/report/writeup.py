@@ -102,6 +102,7 @@ def experiment_section(results: Results, topic: Topic, drawn: Drawn) -> Page:
         Paragraph(findings.conditions(topic, runs)),
         *findings.tables(runs),
         *([] if 'memory-limit' in topic.charts else findings.comparison(runs)),
+        *(findings.look_ups(results.setup, runs) if 'look-ups' in topic.charts else []),
         *drawn.get(topic.name, []),
     ]
 

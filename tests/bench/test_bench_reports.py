@@ -51,7 +51,7 @@ class Stored(BenchTest):
             text = Page(self.result('report.html', label)).text
             self.assertRegex(
                 text,
-                rf'(?<!D)A\*, manhattan solved 4 of 4, in at most [\d.]+ MiB. It was {claim} IDA\*, manhattan',
+                rf'(?<!D)A\*, manhattan solved 4 of 4, [^*]* It was {claim} IDA\*, manhattan',
             )
 
     def test_compare(self):
@@ -82,7 +82,8 @@ class Names(BenchTest):
             (folder / name).write_text('1 2 3 0 8 6 4 5 7\n')
         text = ' '.join(HOSTILE)
         suite = self.suite(
-            f'[a]\ntitle = {text}\naxis = {text}\ninstances = given\ncharts = time whole\nrivals = yes\nrepeat = 1\n'
+            f'[a]\ntitle = {text}\naxis = {text}\n'
+            'instances = given\ncharts = time whole\nrivals = yes\nrepeat = 1\n'
         )
         build, rival = Path(PROGRAM).parent, '`>made`_<b>'
         done = make(

@@ -63,7 +63,8 @@ class Install(BenchTest):
         completion = prefix / 'share/bash-completion/completions/searchbench'
         for line, offered in (('sol', 'solve'), ('solve --algo hd', 'hdastar'), ('bench mer', 'merge')):
             script = (
-                'source "$1"; COMP_LINE=$2 COMP_POINT=${#2} COMP_WORDS=($2); COMP_CWORD=$((${#COMP_WORDS[@]} - 1));'
+                'source "$1"; COMP_LINE=$2 COMP_POINT=${#2} COMP_WORDS=($2);'
+                'COMP_CWORD=$((${#COMP_WORDS[@]} - 1));'
                 '_searchbench searchbench "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[@]}"'
             )
             self.assertEqual(
