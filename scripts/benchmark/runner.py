@@ -17,6 +17,7 @@ from benchmark.results import TABLES, Results, Store
 from benchmark.suite import Suite
 
 OVERHEAD_SECONDS = 8  # the yardstick and the report
+STEADY_SECONDS = 60  # after a longer benchmark the yardstick is taken again
 
 
 def announce(store: Store, progress: Progress) -> None:
@@ -73,6 +74,8 @@ def take_yardstick(store: Store, suite: Suite, settings: Settings) -> None:
 
 def close_store(store: Store, progress: Progress) -> Results:
     answers.cross_check(store.results.runs)
+    if progress.elapsed > STEADY_SECONDS:
+        store.results.setup['yardstick_nodes_after'] = provenance.node_rate()
     store.results.complete = True
     store.results.elapsed_seconds += round(progress.elapsed, 1)
     store.save()

@@ -14,6 +14,8 @@ from urllib.parse import quote
 from benchmark.home import SCRIPTS
 from benchmark.quantities import printable
 
+WIDTH = 110  # of prose on a terminal
+
 
 @dataclass
 class Heading:
@@ -44,6 +46,12 @@ class Table:
     text_columns: int = 1  # the rest are figures, set to the right
     folded: str = ''  # a long table is shown on a click on this
     html_only: bool = False
+
+    def __post_init__(self) -> None:
+        """Leaves out the columns that are empty."""
+        kept = [column for column in range(len(self.head)) if any(row[column] for row in self.rows)]
+        self.text_columns = sum(column < self.text_columns for column in kept)
+        self.head, *self.rows = ([row[column] for column in kept] for row in (self.head, *self.rows))
 
 
 @dataclass
@@ -160,9 +168,18 @@ def html(page: Page) -> str:
 def plain_block(block: Block) -> list[str]:
     match block:
         case Heading() | Paragraph():
-            return textwrap.wrap(printable(block.text), 110)
+            return textwrap.wrap(printable(block.text), WIDTH)
         case Bullets():
-            return ['- ' + printable(item) for item in block.items]
+            return [
+                textwrap.fill(
+                    printable(item),
+                    WIDTH,
+                    initial_indent='- ',
+                    subsequent_indent='  ',
+                    break_on_hyphens=False,
+                )
+                for item in block.items
+            ]
         case Code():
             return ['  ' + printable(line) for line in block.lines]
         case Figure():

@@ -7,7 +7,7 @@ from benchmark.results import Run, Topic
 from report import summary
 from report.document import Bullets, Page, Paragraph, Table
 
-MOST_OPPONENTS = 6  # with more solvers than this, each is set against the fastest only
+MOST_PAIRED = 8  # the most solvers in a table of each against each
 
 
 def listed(parts: list[str]) -> str:
@@ -43,7 +43,7 @@ FIGURES = ['Search', 'Set-up', 'Whole process', 'Peak memory', 'Expanded']
 
 def totals(runs: list[Run]) -> Table:
     return Table(
-        ['Solver', 'Stopped by', 'Solved', *FIGURES],
+        ['Runs', 'Stopped by', 'Solved', *FIGURES],
         [
             [
                 name,
@@ -89,11 +89,16 @@ def sentence(name: str, series: summary.Series, opponents: list[str], clock: sum
     ratios = {
         other: summary.ratio_on_common(runs, series[other], clock) for other in opponents if other != name
     }
-    paces = [f'{summary.pace(ratio[0])} {other} (on {ratio[1]})' for other, ratio in ratios.items() if ratio]
+    every = sum(run.instances for run in runs)
+    paces = [
+        f'{summary.pace(ratio[0])} {other}' + f' (on the {ratio[1]} that both solved)' * (ratio[1] < every)
+        for other, ratio in ratios.items()
+        if ratio
+    ]
     return (
-        f'{name} {listed([f"solved {solved_text(runs)}", *reasons])}, in at most '
+        f'{name} {listed([f"solved {solved_text(runs)}", *reasons])}, with a peak of '
         f'{bytes_text(max(run.peak_bytes for run in runs))}.'
-        + (f' It was {"; ".join(paces)}.' if paces else '')
+        + (f' It was {"; and ".join(paces)}.' if paces else '')
     )
 
 
@@ -109,28 +114,43 @@ def ranking(runs: list[Run]) -> tuple[summary.Series, list[str]]:
     )
 
 
+def each_against_each(series: summary.Series, ranked: list[str], clock: summary.Clock) -> Table:
+    def cell(row: str, column: str) -> str:
+        ratio = summary.ratio_on_common(series[row], series[column], clock)
+        return figure(ratio[0]) if ratio and row != column else ''
+
+    return Table(
+        ['Time of row ÷ time of column', *ranked],
+        [[row, *(cell(row, column) for column in ranked)] for row in ranked],
+        folded='Each against each, on the instances that both solved',
+    )
+
+
 def comparison(runs: list[Run]) -> Page:
+    """Sets each solver against the best and against the next one down."""
     (series, ranked), (clock_name, clock) = ranking(runs), summary.clock_for(runs)
     if len(series) < 2:
         return []
-    opponents = ranked if len(ranked) <= MOST_OPPONENTS else ranked[:1]
     return [
-        Paragraph(
-            f'From the best down. Each ratio is of {clock_name} in all, on the instances that both '
-            'solved, whose number is in brackets.'
+        Paragraph(f'From the best down, by instances solved and then by {clock_name} in all:'),
+        Bullets(
+            [
+                sentence(name, series, [ranked[0], *ranked[place:][1:2]], clock)
+                for place, name in enumerate(ranked)
+            ]
         ),
-        Bullets([sentence(name, series, opponents, clock) for name in ranked]),
+        *([each_against_each(series, ranked, clock)] if 2 < len(ranked) <= MOST_PAIRED else []),
     ]
 
 
-def headline(topic: Topic, runs: list[Run]) -> str:
-    series, ranked = ranking(runs)
-    best, (clock_name, clock) = series[ranked[0]], summary.clock_for(runs)
-    who = f'{ranked[0]} did best, with ' if len(ranked) > 1 else ''
-    return (
-        f'{topic.title}: {who}{solved_text(best)} solved in {seconds_text(sum(map(clock, best)))} '
-        f'of {clock_name}.'
-    )
+def headlines(experiments: list[tuple[Topic, list[Run]]]) -> Table:
+    rows = []
+    for topic, runs in experiments:
+        series, ranked = ranking(runs)
+        best = series[ranked[0]]
+        search, _, whole, *_ = figures(best)
+        rows.append([topic.title, ranked[0] * (len(ranked) > 1), solved_text(best), search, whole])
+    return Table(['Experiment', 'Best solver', 'Solved', 'Search', 'Whole process'], rows, 2)
 
 
 def scaling(topic: Topic, runs: list[Run]) -> list[str]:
@@ -142,7 +162,7 @@ def scaling(topic: Topic, runs: list[Run]) -> list[str]:
         f'{topic.title}: on {plural(max(gains), "thread")} it was {summary.pace(1 / gains[max(gains)])} '
         f'{baseline}, an efficiency of {figure(100 * gains[max(gains)] / max(gains))}%.'
         for gains in curves.values()
-        if gains
+        if max(gains, default=1) > 1
     ]
 
 
@@ -151,7 +171,7 @@ def limits(runs: list[Run]) -> str:
     threads = ' or '.join(filter(None, [', '.join(map(str, fewer)), plural(most, 'thread')]))
     sizes = sorted({run.memory for run in runs if run.memory})
     memory = ' to '.join(map(bytes_text, dict.fromkeys(sizes[:1] + sizes[-1:])))
-    return f'{threads}; at most {listed([memory, seconds_text(runs[0].timeout)])} for each instance'
+    return f'{threads}; each instance limited to {listed([seconds_text(runs[0].timeout), memory])}'
 
 
 def conditions(topic: Topic, runs: list[Run]) -> str:

@@ -18,7 +18,8 @@ STRATEGIES = {
     'idastar': 'IDA* is iterative deepening with a limit on moves made plus moves estimated. It stores no '
     'states; subtrees are shared among the threads and expanded in batches.',
     'textbook': 'IDA* as published: one thread, one node at a time, pruning only the move back.',
-    'auto': 'What solve does without options: IDA*, with larger tables as the work grows.',
+    'auto': 'What solve does without options: IDA*, with larger tables as the work grows, and on a long '
+    'search a best solution so far.',
 }
 HEURISTICS = (
     'A heuristic estimates the moves that remain. One that never overestimates is admissible, and lets a '
@@ -36,7 +37,7 @@ FIELDS = [
         'seconds',
         'Search, by the wall clock. In the tables above it is summed over all runs, stopped ones too.',
     ],
-    ['setup_seconds', 'Set-up: building or loading tables.'],
+    ['setup_seconds', "Set-up: building or loading tables, and IDA*'s automaton of duplicate moves."],
     ['peak_bytes', "The process's peak resident memory."],
     ['expanded, generated', 'States whose successors were made, and those successors.'],
 ]

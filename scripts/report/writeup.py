@@ -8,6 +8,7 @@ from report import findings, guide, targets, tuning
 from report.charts import SCALING, Drawn
 from report.document import Bullets, Heading, Page, Paragraph, Table
 
+UNSTEADY = 1.25  # a change in the yardstick's rate that the reader is warned of
 SETUP_NAMES = {
     'date': 'Date',
     'version': 'Version',
@@ -58,6 +59,10 @@ def verdict(results: Results) -> Page:
         page.append(
             Paragraph(f'Unfinished: {len(results.runs)} of {results.planned} runs are recorded.', True)
         )
+    before, after = results.setup.get('yardstick_nodes'), results.setup.get('yardstick_nodes_after')
+    if before and after and not 1 / UNSTEADY < before / after < UNSTEADY:
+        rates = f'{count_text(before)} nodes a second at the start and {count_text(after)} at the end'
+        page.append(Paragraph(f'The times are unsteady: the yardstick made {rates}.', True))
     for key, values in results.setup.get('mixed', {}).items():
         page.append(
             Paragraph(f'The shards differ in {SETUP_NAMES.get(key, key)}: {"; ".join(values)}.', True)
@@ -77,17 +82,19 @@ def measured_topics(results: Results) -> list[Topic]:
 def headlines(results: Results) -> Page:
     if not any(topic.charts for topic in results.topics) and results.targets:
         return targets.section(results)
-    lines = [
+    measured = [(topic, results.of(topic.name)) for topic in measured_topics(results)]
+    plain = [(topic, runs) for topic, runs in measured if not {'memory-limit', 'speed-up'} & {*topic.charts}]
+    gains = [
         line
-        for topic in measured_topics(results)
-        if 'memory-limit' not in topic.charts
-        for line in (
-            findings.scaling(topic, results.of(topic.name))
-            if 'speed-up' in topic.charts
-            else [findings.headline(topic, results.of(topic.name))]
-        )
+        for topic, runs in measured
+        if 'speed-up' in topic.charts
+        for line in findings.scaling(topic, runs)
     ]
-    return tuning.advice(results) or [Bullets(lines), *(targets.section(results) if results.targets else [])]
+    return tuning.advice(results) or [
+        *([findings.headlines(plain)] if plain else []),
+        *([Bullets(gains)] if gains else []),
+        *(targets.section(results) if results.targets else []),
+    ]
 
 
 def digest(results: Results) -> Page:
@@ -96,14 +103,15 @@ def digest(results: Results) -> Page:
 
 
 def experiment_section(results: Results, topic: Topic, drawn: Drawn) -> Page:
-    runs = results.of(topic.name)
+    runs, figures = results.of(topic.name), drawn.get(topic.name, [])
     return [
         Heading(topic.title),
         Paragraph(findings.conditions(topic, runs)),
+        *figures[:1],
         *findings.tables(runs),
         *([] if 'memory-limit' in topic.charts else findings.comparison(runs)),
         *(findings.look_ups(results.setup, runs) if 'look-ups' in topic.charts else []),
-        *drawn.get(topic.name, []),
+        *figures[1:],
     ]
 
 
@@ -120,7 +128,7 @@ def scaling_section(results: Results, topics: list[Topic], drawn: Drawn) -> Page
         runs = results.of(topic.name)
         page += [
             Heading(topic.title, 3),
-            Paragraph(' '.join([findings.conditions(topic, runs), *findings.scaling(topic, runs)])),
+            Paragraph(findings.conditions(topic, runs)),
             *findings.tables(runs),
             *drawn.get(topic.name, []),
         ]
