@@ -32,7 +32,14 @@ def folder_of(given: Namespace, kind: str, label: str) -> Path:
 def given_instances(given: Namespace, choices: list[str]) -> list[Instance]:
     command = instances.split_command(given.command or '') or ['solve']
     command += [f'--{key}={value}' for key, value in (('size', given.size), ('goal', given.goal)) if value]
-    return [instance for choice in choices for instance in instances.load(choice, command)]
+    try:
+        return [instance for choice in choices for instance in instances.load(choice, command)]
+    except Refusal as error:
+        if given.command or not any(map(os.path.exists, choices)):
+            raise
+        raise Refusal(
+            f"{error}\nif these are graphs, say what to ask, such as --command 'cycles --count'"
+        ) from None
 
 
 def choose_suite(given: Namespace, progress: Progress) -> suite.Suite:

@@ -10,6 +10,7 @@ from report.document import Bullets, Heading, Page, Paragraph, Table
 from report.writeup import setup_facts
 
 Pair = tuple[Run, Run]
+Timing = tuple[float, list[float]]  # the median, and the repeats
 MOST_LISTED = 20
 ALWAYS_DIFFERENT = (
     'Date',
@@ -23,7 +24,7 @@ def paired(first: Results, second: Results) -> list[Pair]:
     """Equal threads and memory pair first. What is left pairs from the top: all cores here with all there."""
     ours, theirs = (
         summary.grouped(
-            side.runs, lambda run: f'{run.experiment}\n{run.problem}\n{run.instance}\n' f'{run.solver}'
+            side.runs, lambda run: f'{run.experiment}\n{run.problem}\n{run.instance}\n{run.solver}'
         )
         for side in (first, second)
     )
@@ -34,7 +35,8 @@ def paired(first: Results, second: Results) -> list[Pair]:
         ]
         left = [a for a in ours[key] if all(a is not taken for taken, _ in exact)]
         right = [b for b in theirs[key] if all(b is not taken for _, taken in exact)]
-        pairs += exact + list(zip(left[::-1], right[::-1]))[:1]
+        is_memory_axis = any(len({run.memory for run in side[key]}) > 1 for side in (ours, theirs))
+        pairs += exact + ([] if is_memory_axis else list(zip(left[::-1], right[::-1]))[:1])
     return pairs
 
 
@@ -59,39 +61,52 @@ def warnings(first: Results, second: Results, pairs: list[Pair]) -> list[str]:
     return found
 
 
-def timing(run: Run) -> tuple[float, list[float]]:
+def timing(run: Run) -> Timing:
     if run.experiment == TABLES or run.algo == 'rival' or run.instances > 1:
         return run.process_seconds, run.process_samples
     return summary.search_seconds(run), run.search_samples
 
 
+def student_t(samples: int) -> float:
+    """Standard errors to either side of a 95% interval: Fisher's series, within 4% from three samples on."""
+    freedom = samples - 1
+    return 1.96 + 2.37 / freedom + 2.82 / freedom**2 + 2.56 / freedom**3
+
+
+def margin(both: list[tuple[Timing, Timing]], logs: list[float]) -> float | None:
+    """Of the mean log ratio: from the instances if there are enough, else from their repeats."""
+    if len(logs) >= 3:
+        return student_t(len(logs)) * statistics.stdev(logs) / math.sqrt(len(logs))
+    timings = [each for pair in both for each in pair]
+    fewest = min(len(samples) for _, samples in timings)
+    if fewest < 3:
+        return None
+    variance = sum((summary.deviation(samples) / seconds) ** 2 / len(samples) for seconds, samples in timings)
+    return student_t(fewest) * math.sqrt(variance) / len(logs)
+
+
+def outcome(mean: float, error: float | None) -> str:
+    if abs(mean) <= math.log(summary.NOISE):
+        return 'even'
+    if error is None or abs(mean) <= error:
+        return 'unclear'
+    return 'B is slower' if mean > 0 else 'B is faster'
+
+
 def ratio_row(name: str, pairs: list[Pair]) -> list[str]:
-    """The spread is two standard errors of the mean log ratio: over instances, or one instance's repeats."""
     both = [(timing(a), timing(b)) for a, b in pairs if a.finished and b.finished]
     solved = ' / '.join(str(sum(pair[side].solved for pair in pairs)) for side in (0, 1))
     if not both:
         return [name, 'none finished in both', solved, '', '', '', '']
     logs = [math.log(b[0] / a[0]) for a, b in both]
-    mean, error = statistics.fmean(logs), None
-    if len(logs) >= 3:
-        error = statistics.stdev(logs) / math.sqrt(len(logs))
-    elif all(len(samples) > 1 for pair in both for _, samples in pair):
-        error = math.sqrt(
-            sum(
-                (summary.deviation(samples) / seconds) ** 2 / len(samples)
-                for pair in both
-                for seconds, samples in pair
-            )
-        ) / len(logs)
-    clear = abs(mean) > max(2 * (error or 0), math.log(summary.NOISE))
-    outcome = ('B is slower' if mean > 0 else 'B is faster') + '?' * (error is None) if clear else 'even'
+    mean, error = statistics.fmean(logs), margin(both, logs)
     return [
         name,
-        outcome,
+        outcome(mean, error),
         solved,
         *(seconds_text(sum(pair[side][0] for pair in both)) for side in (0, 1)),
         figure(math.exp(mean)),
-        'one sample' if error is None else ' to '.join(figure(math.exp(mean + k * error)) for k in (-2, 2)),
+        'too few runs' if error is None else ' to '.join(figure(math.exp(mean + k * error)) for k in (-1, 1)),
     ]
 
 
@@ -151,8 +166,8 @@ def compare(first: Results, second: Results, names: list[str]) -> tuple[Page, bo
         *page,
         ratio_table(first, pairs),
         Paragraph(
-            'B ÷ A is the geometric mean over the instances that both finished, and the spread is two '
-            'standard errors either way. ? marks an outcome that rests on one sample.'
+            'B ÷ A is the geometric mean over the instances that both finished, and the spread is its '
+            '95% interval. Within 10% is called even.'
         ),
         *answers,
         *changes(
