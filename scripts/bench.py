@@ -7,16 +7,12 @@ from argparse import Namespace
 from pathlib import Path
 
 from benchmark import instances, options, results, runner, shards, signature, suite, tune
-from benchmark.home import Failure, Refusal, require
+from benchmark.home import Failure, Interrupted, Refusal, require
 from benchmark.instances import Instance
 from benchmark.progress import Progress
 from benchmark.quantities import printable
 from benchmark.results import Results
 from report import charts, compare, document, tuning, writeup
-
-
-class Interrupted(BaseException):
-    """Carries the signal's number."""
 
 
 def interrupt(number: int, _: object) -> None:

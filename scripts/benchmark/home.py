@@ -20,6 +20,16 @@ class Failure(Exception):
     """The system let us down: exit code 4."""
 
 
+class Interrupted(BaseException):
+    """Carries the signal's number."""
+
+
+def usable_memory() -> int:
+    """The machine's memory, or the limit of the container or batch job if that is less."""
+    physical = os.sysconf('SC_PHYS_PAGES') * os.sysconf('SC_PAGE_SIZE')
+    return int(min(physical, float(os.environ.get('SEARCHBENCH_CGROUP_BYTES', 'inf'))))
+
+
 def program() -> Path:
     if 'SEARCHBENCH_PROGRAM' not in os.environ:
         raise Refusal('run this as: searchbench bench')

@@ -1,10 +1,10 @@
 """Multiplies a suite's matrices out into jobs, each of which is one process."""
 import hashlib
 import itertools
-import os
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from benchmark.home import usable_memory
 from benchmark.instances import Instance
 from benchmark.quantities import plural, size_option
 from benchmark.results import TABLES, Topic
@@ -13,6 +13,7 @@ from benchmark.suite import ALGORITHMS, Experiment, Suite
 UNINFORMED = ('bfs', 'iddfs')
 SERIAL = ('astar', 'textbook')
 BUILD_TIMEOUT = 3600
+MEMORY_STEP = 64 << 20  # rounding keeps the plans of nearly equal machines equal, as shards need
 TABLES_TOPIC = Topic(TABLES, 'Building the tables')
 
 
@@ -120,9 +121,7 @@ def memory_limits(experiment: Experiment, given: list[int]) -> list[int | None]:
         return [*sorted(set(given))]
     if len(experiment.memory) <= 1 and given:
         return [max(given)]
-    most = (
-        max(given) if given else os.sysconf('SC_PHYS_PAGES') * os.sysconf('SC_PAGE_SIZE') * 3 // 4 >> 20 << 20
-    )
+    most = max(given, default=usable_memory() * 3 // 4 // MEMORY_STEP * MEMORY_STEP or MEMORY_STEP)
     return [*sorted({min(limit, most) for limit in experiment.memory})] or [None]
 
 

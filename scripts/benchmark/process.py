@@ -8,6 +8,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from benchmark.home import Interrupted
+
 GRACE_SECONDS = 2
 
 
@@ -61,5 +63,8 @@ def run(
         signal_group(child.pid, signal.SIGKILL)
         _, status, usage = os.wait4(child.pid, 0)
         child.returncode = os.waitstatus_to_exitcode(status)
+    for number in (signal.SIGINT, signal.SIGTERM):  # a scheduler signals every process of a job, in any order
+        if child.returncode in (-number, 128 + number) and not overran.is_set():
+            raise Interrupted(number)
     complaint = errors.read_bytes()[-1000:].decode(errors='replace').strip().rpartition('\n')[2]
     return Ending(child.returncode, seconds, usage.ru_maxrss * 1024, overran.is_set(), complaint)

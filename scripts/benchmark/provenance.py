@@ -9,7 +9,7 @@ from datetime import datetime, timezone
 from pathlib import Path
 
 from benchmark import instances
-from benchmark.home import Record, ask, ask_records, companion, program
+from benchmark.home import Record, ask, ask_records, companion, program, usable_memory
 
 REFERENCE_RATE = 84e6  # the yardstick's nodes a second on the machine that defines reference seconds
 
@@ -42,7 +42,7 @@ def describe(threads: int) -> Record:
         'isa': defaults['isa'],
         'cores': defaults['threads'],
         'threads': threads,
-        'memory': os.sysconf('SC_PHYS_PAGES') * os.sysconf('SC_PAGE_SIZE'),
+        'memory': usable_memory(),
         'huge_pages': field_of(Path('/sys/kernel/mm/transparent_hugepage/enabled'), r'\[(\w+)\]'),
         'load': round(os.getloadavg()[0], 2),
     }

@@ -147,6 +147,7 @@ def preamble(chart: Chart) -> str:
             f'heading = {quoted(chart.title)}',
             f'conditions = {quoted(chart.conditions)}',
             f'curves = {len(curves)}',
+            f'rows = {len(chart.y.ticks)}',
             f'crowded = {int(len(points) > 150)}',
             *(f'array {key}[{len(values)}] = [{", ".join(values)}]' for key, values in arrays.items()),
             *axis_commands(

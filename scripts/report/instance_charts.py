@@ -129,8 +129,8 @@ def whole_chart(results: Results, topic: Topic, runs: list[Run]) -> Chart:
     series = summary.by_solver(runs)
     curves, rows = curves_for(series), Axis('')
     for row, (name, group) in zip(range(len(series), 0, -1), series.items()):
-        rows.ticks[row] = name
-        curves[name].colour = COLOURS.get(group[0].algo, curves[name].colour)  # a bar's name is beside it
+        rows.ticks[row], curves[name].name = name, ''  # beside the bar, and not in the key
+        curves[name].colour = COLOURS.get(group[0].algo, curves[name].colour)
         curves[name].points = [
             Point(
                 sum(run.process_seconds for run in group),

@@ -1,9 +1,9 @@
 """Charts of what tables, memory and threads buy."""
-from benchmark.quantities import bytes_text, count_text, plural
+from benchmark.quantities import bytes_text, count_text, plural, seconds_text
 from benchmark.results import TABLES, Results, Run, Topic
 from report import summary
 from report.gnuplot import DONE, Axis, Chart, Curve, Point
-from report.instance_charts import extremes, mark_of, time_axis
+from report.instance_charts import extremes, mark_of
 from report.palette import COLOURS, GREY, curves_for, shade
 
 
@@ -96,38 +96,24 @@ def look_ups_chart(results: Results, topic: Topic, runs: list[Run]) -> Chart:
 
 
 def trade_off_chart(results: Results, topic: Topic, runs: list[Run]) -> Chart:
-    last = [run for run in {run.heuristic: run for run in runs}.values() if run.peak_bytes]
-    whole = Curve(
-        'building and search',
-        COLOURS['idastar'],
-        [
-            Point(
-                run.peak_bytes,
-                run.process_seconds,
-                mark_of(run),
-                extremes(run.process_samples),
-                run.heuristic,
-            )
-            for run in last
-        ],
+    """A bar for each heuristic, by the least memory limit that it fits and then by time."""
+    last = sorted(
+        {run.heuristic: run for run in runs}.values(),
+        key=lambda run: (run.status == 'memory-limit', run.memory, not run.finished, run.process_seconds),
     )
-    search = Curve(
-        'search alone',
-        shade(COLOURS['idastar'], 1, 2),
-        [Point(run.peak_bytes, summary.search_seconds(run)) for run in last if run.finished],
-        symbol=11,
+    rows = Axis('')
+    whole, building = Curve('search', COLOURS['idastar'], []), Curve(
+        'set-up, mostly building', shade(COLOURS['idastar'], 1, 2), []
     )
-    for point in sorted(whole.points, key=lambda point: point.x):  # the best that each amount of memory buys
-        if point.mark == DONE and (not whole.line or point.y < whole.line[-1][1]):
-            whole.line += [*((point.x, y) for _, y in whole.line[-1:]), (point.x, point.y)]
-    whole.line += [(max(point.x for point in whole.points) * 1.5, y) for _, y in whole.line[-1:]]
-    return Chart(
-        f'{topic.name}-trade-off',
-        topic.title,
-        Axis('Peak memory (resident)', 2, bytes_text, labelled=True),
-        time_axis('time for all the boards'),
-        [whole, search],
-    )
+    for row, run in zip(range(len(last), 0, -1), last):
+        rows.ticks[row] = f'{run.heuristic}, in {bytes_text(run.memory or 0)}'
+        label = f'{seconds_text(run.process_seconds)}, {bytes_text(run.peak_bytes)} at peak' * run.finished
+        whole.points.append(
+            Point(run.process_seconds, row, mark_of(run), extremes(run.process_samples), label)
+        )
+        building.points.append(Point(run.setup_seconds, row))
+    x = Axis('Time for all the boards, from an empty cache (s)', from_zero=True)
+    return Chart(f'{topic.name}-trade-off', topic.title, x, rows, [whole, building], 'bars.gp')
 
 
 def scaling_chart(results: Results, efficiency: bool) -> Chart:

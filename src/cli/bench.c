@@ -1,5 +1,6 @@
 // The benchmark is a Python program. This finds it from the executable's own place, so that an installed tree
 // may be moved, and hands the arguments over.
+#include "base/machine.h"
 #include "cli/command.h"
 #include "cli/output.h"
 
@@ -36,7 +37,11 @@ static int run(int count, char **arguments) {
     return EXIT_SYSTEM_FAILURE;
   }
   memcpy(line + 4, arguments, count * sizeof *arguments);
-  if (setenv("SEARCHBENCH_PROGRAM", program, 1) == 0) execvp(line[0], line);
+  char cgroup_limit[32];
+  snprintf(cgroup_limit, sizeof cgroup_limit, "%g", cgroup_memory("/sys/fs/cgroup", "/proc/self/cgroup"));
+  if (setenv("SEARCHBENCH_PROGRAM", program, 1) == 0 &&
+      setenv("SEARCHBENCH_CGROUP_BYTES", cgroup_limit, 1) == 0)
+    execvp(line[0], line);
   complain("the benchmark needs python3: %s", strerror(errno));
   return EXIT_SYSTEM_FAILURE;
 }

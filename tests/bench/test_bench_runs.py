@@ -182,6 +182,11 @@ class Resuming(BenchTest):
         self.assertEqual(self.runs()[0], first)
         self.assertEqual([run['instance'] for run in self.runs()], ['ladder:8a', 'ladder:52a', 'ladder:8b'])
 
+    def test_a_run_that_was_signalled_is_not_recorded(self):
+        suite = self.suite('[a]\ninstances = ladder:8a\nrivals = yes\n')
+        self.bench('--suite', suite, '--solver', "sh -c 'kill $$'", code=128 + signal.SIGTERM)
+        self.assertEqual([run['solver'] for run in self.runs()], ['searchbench'])
+
     def test_other_settings_start_again_and_keep_the_old_results(self):
         first = self.stopped_by(signal.SIGTERM)
         self.assertEqual(list(self.folder.glob('searchbench-*')), [])
