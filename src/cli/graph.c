@@ -1,3 +1,4 @@
+#include "base/stop.h"
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/record.h"
@@ -26,10 +27,18 @@ static bool parse_size(const char *text, struct graph_recipe *recipe) {
   return !*rest && recipe->width > 0 && recipe->height > 0;
 }
 
-static void print_dimacs(const struct graph *graph) {
+static bool print_dimacs(const struct graph *graph) {
   printf("p edge %d %zu\n", graph->nodes, graph_arc_count(graph) / 2);
-  for (int node = 0; node < graph->nodes && !ferror(stdout); node++)
+  for (int node = 0; node < graph->nodes && !ferror(stdout); node++) {
+    if (stop_requested()) return false;
     FOR_ARCS(arc, graph, node) if (arc->to > node) printf("e %d %d\n", node + 1, arc->to + 1);
+  }
+  return true;
+}
+
+static int out_of_time(void) {
+  complain("the time ran out before the graph was complete");
+  return exit_code(STATUS_TIME_LIMIT);
 }
 
 static int run(int count, char **operands) {
@@ -40,14 +49,15 @@ static int run(int count, char **operands) {
   struct graph graph;
   struct error error;
   int corners[2];
+  stop_after(common.timeout);
   enum status status = graph_generate(recipe, &graph, corners, &error);
-  if (status) return record_failure(status, &error);
+  if (status) return stop_requested() ? out_of_time() : record_failure(status, &error);
   printf("c searchbench graph %s %s", operands[0], operands[1]);
   if (recipe.shuffled) printf(" --shuffle %lld", seed);
   printf("\nc opposite corners: %d %d\n", corners[0] + 1, corners[1] + 1);
-  print_dimacs(&graph);
+  bool whole = print_dimacs(&graph);
   graph_free(&graph);
-  return 0;
+  return whole ? 0 : out_of_time();
 }
 
 static const struct option_spec OPTIONS[] = {

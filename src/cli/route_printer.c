@@ -6,10 +6,14 @@
 #include "cli/output.h"
 #include "graphs/decimal.h"
 
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
-enum { FLUSH_BYTES = 1 << 16, LINE_FRAME_BYTES = 96 };
+enum { FLUSH_BYTES = 1 << 16, PIPE_BYTES = 1 << 20, LINE_FRAME_BYTES = 96 };
 
 static const char NAME_SEPARATOR[] = " > ";
 
@@ -67,7 +71,12 @@ static bool take(void *context, int thread, const int *route, int length, int64_
 static void flush_if_stale(void *context, int thread) {
   const double patience = 0.05;
   struct line_buffer *buffer = ((struct route_printer *)context)->buffers + thread;
-  if (buffer->used && clock_seconds() > buffer->flushed_at + patience) flush(buffer);
+  if (clock_seconds() < buffer->flushed_at + patience) return;
+  flush(buffer);
+  buffer->flushed_at = clock_seconds();
+  // With nothing to write, a search would not learn that its reader has gone.
+  struct pollfd output = {STDOUT_FILENO};
+  if (poll(&output, 1, 0) > 0 && output.revents & POLLERR) raise(SIGPIPE);
 }
 
 struct route_sink route_printer_sink(struct route_printer *printer) {
@@ -77,6 +86,7 @@ struct route_sink route_printer_sink(struct route_printer *printer) {
 bool route_printer_create(struct route_printer *printer, const struct graph *graph, bool json) {
   *printer = (struct route_printer){graph, json,
                                     .buffers = memory_array(threads_count(), sizeof(struct line_buffer))};
+  fcntl(STDOUT_FILENO, F_SETPIPE_SZ, PIPE_BYTES); // so that threads seldom wait for a pipe's reader
   if (graph->names && !json) return printer->buffers;
   printer->labels = memory_array(graph->nodes, sizeof(struct label));
   for (int node = 0; printer->labels && node < graph->nodes; node++) {

@@ -147,6 +147,9 @@ static enum status search(const struct graph *graph, struct route_answer *answer
 
 int routes_answer(const struct graph_instance *instance, struct route_query query) {
   if (route_options.dot && instance->among_others) return usage_failure("--dot takes one graph, not several");
+  if (route_options.dot &&
+      MAX(graph_arc_count(&instance->graph), (size_t)instance->graph.nodes) > DOT_MAX_SIZE)
+    return usage_failure("%s: past --dot's limit of %d nodes or arcs", instance->file, DOT_MAX_SIZE);
   struct route_answer answer = {.query = query};
   mpz_init(answer.count);
   double start = clock_seconds();

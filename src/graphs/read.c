@@ -20,6 +20,7 @@ static enum status read_draft(struct source *source, int *format) {
   if (*format == FORMAT_GRAPH6) return read_graph6(source);
   TRY(source_cut_lines(source));
   if (!*format) *format = recognise(source);
+  if (*format != FORMAT_TSPLIB && *format != FORMAT_DIMACS) TRY(source_check_quotes(source));
   switch (*format) {
   case FORMAT_TSPLIB: return read_tsplib(source);
   case FORMAT_DIMACS: return read_dimacs(source);
@@ -35,6 +36,7 @@ enum status graph_read(struct text *text, struct graph_reading *reading, struct 
   *graph = (struct graph){0};
   long lines_before = text->line;
   enum status status = read_draft(&source, &reading->format);
+  if (source_poll(&source)) status = stop_status(); // a pass that was cut short may have seen a false fault
   if (!status) status = draft_finish(&source, graph);
   if (text->line == lines_before || reading->format != FORMAT_GRAPH6) text->next += strlen(text->next);
   draft_free(&source.draft);

@@ -53,6 +53,15 @@ bool graph_underlying(const struct graph *graph, struct graph *underlying) {
   return list_finish(&list, graph->nodes, false, underlying);
 }
 
+bool graph_as_undirected(const struct graph *graph, struct graph *edges) {
+  if (!graph->directed || graph->nodes < 3) return false;
+  for (int node = 0; node < graph->nodes; node++)
+    FOR_ARCS(arc, graph, node) if (stop_requested() || !graph_arc(graph, arc->to, node)) return false;
+  *edges = *graph;
+  edges->directed = false;
+  return true;
+}
+
 bool graph_close_path(const struct graph *graph, int from, int to, struct graph *closed) {
   struct arc_list list;
   if (!list_arcs(&list, graph, NULL)) return false;

@@ -1,5 +1,5 @@
 // Graphs made from a graph, so that each search needs to know only one kind of question.
-// All return false, with nothing to free, when the memory is not there or after a stop.
+// Those that allocate return false, with nothing to free, when the memory is not there or after a stop.
 #pragma once
 
 #include "graphs/graph.h"
@@ -8,6 +8,10 @@ bool graph_reverse(const struct graph *graph, struct graph *reversed);
 
 // Every arc as an edge.
 bool graph_underlying(const struct graph *graph, struct graph *underlying);
+
+// Whether a directed graph of three nodes or more has every arc's reverse too, as a table of roads does. If
+// so, `edges` shares its arcs, as an undirected graph: searches on that are far quicker.
+bool graph_as_undirected(const struct graph *graph, struct graph *edges);
 
 // Adds one last node that leads from `to` back to `from`: the paths become the cycles through it.
 bool graph_close_path(const struct graph *graph, int from, int to, struct graph *closed);

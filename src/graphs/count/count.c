@@ -10,6 +10,7 @@
 #include "graphs/count/subsets.h"
 #include "graphs/list/list.h"
 #include "graphs/refute.h"
+#include "graphs/reshape.h"
 
 #include <math.h>
 
@@ -97,7 +98,6 @@ static enum status by_the_cheapest(struct counting *counting) {
   status = list_cost < LEAST_BUDGET ? by_listing(counting, LEAST_BUDGET) : STATUS_BOUND_LIMIT;
   double budget = fmax(list_cost, LEAST_BUDGET);
   while (status == STATUS_BOUND_LIMIT) {
-
     status = by_frontier(counting, fmin(budget, subsets_cost / 4), subsets_cost);
     if (status == STATUS_MEMORY_LIMIT) return by_the_rest(counting, list_cost, subsets_cost);
     if (status != STATUS_BOUND_LIMIT) return status;
@@ -133,8 +133,9 @@ static void word_memory_limit(const struct counting *counting, enum count_method
   }
 }
 
-enum status count_routes(const struct graph *graph, struct route_query query, enum count_method method,
-                         struct count_result *result, struct error *error) {
+static enum status count_as_given(const struct graph *graph, struct route_query query,
+                                  enum count_method method, struct count_result *result,
+                                  struct error *error) {
   struct graph trimmed = {0};
   struct counting counting = {query.hamiltonian ? graph : &trimmed, query, result, error,
                               .needed_bytes = INFINITY};
@@ -153,4 +154,16 @@ enum status count_routes(const struct graph *graph, struct route_query query, en
   frontier_plan_destroy(&counting.plan);
   graph_free(&trimmed);
   return status == STATUS_NO_SOLUTION ? STATUS_OK : status;
+}
+
+enum status count_routes(const struct graph *graph, struct route_query query, enum count_method method,
+                         struct count_result *result, struct error *error) {
+  struct graph edges;
+  if (!graph_as_undirected(graph, &edges)) return count_as_given(graph, query, method, result, error);
+  enum status status = count_as_given(&edges, query, method, result, error);
+  if (query.from != query.to) return status;
+  // Each cycle runs both ways round, and a step to a neighbour and back is one too.
+  mpz_mul_2exp(result->count, result->count, 1);
+  if (!query.hamiltonian) mpz_add_ui(result->count, result->count, graph_degree(graph, query.from));
+  return status;
 }

@@ -67,7 +67,6 @@ static void *create(const struct ring *ring, int variant) {
   (void)variant;
   struct backtrack *search = memory_array(1, sizeof *search);
   if (!search) return NULL;
-
   search->levels = memory_array(ring->graph.nodes + 1, sizeof *search->levels);
   if (search->levels && fragments_create(&search->fragments, ring)) return search;
   destroy(search);

@@ -98,6 +98,8 @@ static void run_portfolio(struct portfolio *portfolio) {
 enum status find_route(const struct graph *graph, struct route_query query, enum find_method method,
                        struct find_result *result, struct error *reason) {
   *result = (struct find_result){.method = "refutation"};
+  struct graph edges;
+  if (graph_as_undirected(graph, &edges)) graph = &edges;
   enum status status = refute_hamiltonian(graph, query, reason);
   if (status) return status;
   struct portfolio portfolio = {.start = clock_seconds(), .status = STATUS_MEMORY_LIMIT, .result = result};

@@ -79,7 +79,6 @@ static void destroy(void *finder) {
 }
 
 static void *create(const struct ring *ring, int variant) {
-
   struct narrow *narrow = memory_alloc(sizeof *narrow);
   if (!narrow) return NULL;
   int nodes = ring->graph.nodes;

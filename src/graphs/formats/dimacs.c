@@ -1,4 +1,5 @@
 // DIMACS: a line "p [edge|col|sp] NODES EDGES", then edges "e U V [DISTANCE]" or arcs "a U V DISTANCE".
+#include "base/stop.h"
 #include "graphs/formats/formats.h"
 
 enum { WIDEST = 4 };
@@ -9,7 +10,7 @@ static int problem_line(const struct source *source) {
     int count = line_fields(source, line, fields, WIDEST);
     if ((count == 3 || count == 4) && field_among(fields[0], "p") && field_is_numeric(fields[count - 2]))
       return line;
-    if (field_is_numeric(fields[0])) break;
+    if (field_is_numeric(fields[0]) || stop_requested()) break;
   }
   return 0;
 }
@@ -55,10 +56,13 @@ enum status read_dimacs(struct source *source) {
   int64_t promised = 0;
   source->draft.graph.first_number = 1;
   TRY(read_problem(source, header, &promised));
-  for (int line = header + 1; line <= source->last_line; line++) {
+  for (int line = 1; line <= source->last_line; line++) {
     struct field fields[WIDEST];
     int count = line_fields(source, line, fields, WIDEST);
-    if (count && !field_among(fields[0], "c|n|eof")) TRY(read_link(source, fields, count));
+    bool link = line > header ? count && !field_among(fields[0], "c|n|eof")
+                              : field_among(fields[0], "e|a") && field_is_numeric(fields[1]) &&
+                                    field_is_numeric(fields[2]);
+    if (link) TRY(read_link(source, fields, count));
   }
   // Some files list each edge twice and count it once, so only too few lines are a fault.
   if ((int64_t)source->draft.arc_count >= promised) return STATUS_OK;

@@ -1,5 +1,6 @@
 // A distance or adjacency matrix: bare numbers, or a spreadsheet's CSV with names and a column of fuel
 // prices.
+#include "base/progress.h"
 #include "graphs/formats/formats.h"
 #include "graphs/formats/matrix_layout.h"
 
@@ -81,6 +82,9 @@ static enum status name_nodes(struct source *source, const struct matrix_layout 
 
 static enum status read_cells(struct source *source, const struct matrix_layout *layout) {
   struct census census = {0};
+  if (layout->header_is_guessed)
+    notice("%s:%d: taking this line and the first column as the nodes' names", source->text->name,
+           layout->header_line);
   TRY(name_nodes(source, layout));
   for (int node = 0; node < layout->nodes; node++) TRY(read_row(source, layout, node, &census));
   TRY(settle_zeros(source, &census));

@@ -91,6 +91,7 @@ static enum status take_numbered_header(struct source *source, struct matrix_lay
         "this line may number the columns or hold distances; write a heading, or 0, in its first cell");
   }
   layout->header_line = top;
+  layout->header_is_guessed = !counts_up;
   memmove(layout->row_lines, layout->row_lines + 1, --layout->nodes * sizeof(int));
   return STATUS_OK;
 }

@@ -6,8 +6,9 @@
 enum { COLUMN_TEXT = -1, COLUMN_PRICE = -2 };
 
 struct matrix_layout {
-  int header_line; // 0 if there is none
-  int *row_lines;  // for each node
+  int header_line;        // 0 if there is none
+  bool header_is_guessed; // its cells are numbers, which could be distances
+  int *row_lines;         // for each node
   int nodes;
   int *columns; // for each, the node that it leads to, COLUMN_TEXT or COLUMN_PRICE
   int width;

@@ -230,12 +230,20 @@ static enum status refuse_edge_list(struct source *source, const struct rows *ro
                      "this may be an edge list; say --format edges or --format rows");
 }
 
+static bool empty_cell_between(struct field left, struct field right) {
+  int separators = 0;
+  for (const char *at = left.at + left.length; at < right.at; at++) separators += *at == ',' || *at == ';';
+  return separators > 1;
+}
+
 static enum status read_row(struct source *source, const struct rows *rows, int line, int node) {
   struct cursor cursor = line_cursor(source, line);
   struct field price, neighbour, distance;
   if (rows->priced && next_field(&cursor, &price)) TRY(draft_price(source, node, price));
   while (next_field(&cursor, &neighbour) && next_field(&cursor, &distance)) {
     int to;
+    if (empty_cell_between(neighbour, distance))
+      return source_fail(source, line, "the distance to neighbour %.*s is empty", SHOWN(neighbour));
     TRY(read_node(source, neighbour, &to));
     TRY(draft_arc_field(source, node, to, distance));
   }
@@ -257,6 +265,10 @@ static enum status read_surveyed(struct source *source, struct rows *rows) {
   return STATUS_OK;
 }
 
+static enum status may_be_a_matrix(struct source *source, const struct rows *rows) {
+  return source_fail(source, rows->first_line, "this may be a matrix; say --format matrix or --format rows");
+}
+
 enum status read_rows(struct source *source) {
   struct rows rows = {0};
   source->draft.graph.directed = true;
@@ -268,9 +280,11 @@ enum status read_rows(struct source *source) {
   if (!rows.count)
     return source_fail(source, 1, "no graph here: no row of numbers (an edge list needs --format edges)");
   if (source->reading.format == FORMAT_ROWS) return read_surveyed(source, &rows);
-  if (is_square_with_even_diagonal(source, &rows))
-    return source_fail(source, rows.first_line, "this may be a matrix; say --format matrix or --format rows");
+  if (is_square_with_even_diagonal(source, &rows)) return may_be_a_matrix(source, &rows);
   enum status status = read_surveyed(source, &rows);
+  if (!status && rows.width == rows.count && rows.count > 2 &&
+      (rows.highest < 2 || has_self_loop(source, &rows, rows.empty_is_node)))
+    return may_be_a_matrix(source, &rows);
   if (!status && opens_with_two_nodes(source, &rows)) return refuse_edge_list(source, &rows);
   if (status == STATUS_INVALID) {
     struct error cause = *source->error;

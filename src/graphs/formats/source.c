@@ -3,20 +3,40 @@
 #include "base/memory.h"
 #include "base/stop.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
+// A spreadsheet's error values start with # too, and must not hide the rest of their row.
+static bool opens_comment(const char *at) {
+  return *at == '#' && !field_among((struct field){at, (int)strcspn(at, " \t,;")},
+                                    "#N/A|#DIV/0!|#REF!|#VALUE!|#NAME?|#NUM!|#NULL!");
+}
+
 static bool is_comment(const char *line) {
   line += strspn(line, " \t");
-  return line[0] == '#' || line[0] == '%' || strncmp(line, "//", 2) == 0;
+  return opens_comment(line) || line[0] == '%' || strncmp(line, "//", 2) == 0;
+}
+
+// Between digits, a no-break space may set off thousands. There it stays, and is refused.
+static void plain_spaces(char *line) {
+  char *to = strchr(line, '\xC2');
+  if (!to) return;
+  for (const char *at = to; *at; at++) {
+    bool space = at[0] == '\xC2' && at[1] == '\xA0' &&
+                 !(to > line && isdigit((unsigned char)to[-1]) && isdigit((unsigned char)at[2]));
+    *to++ = space ? ' ' : *at;
+    at += space;
+  }
+  *to = '\0';
 }
 
 enum status source_cut_lines(struct source *source) {
   size_t capacity = 0;
-
-  for (char *line; (line = text_line(source->text));) {
+  for (char *line; !stop_requested() && (line = text_line(source->text));) {
     if (!memory_ensure(&source->lines, &capacity, source->last_line + 2, sizeof line))
       return source_no_memory(source);
+    plain_spaces(line);
     source->lines[++source->last_line] = is_comment(line) ? NULL : line;
   }
   return source_poll(source);
@@ -40,26 +60,40 @@ static const char *closing_quote(const char *open) {
   return at;
 }
 
-static void trim(struct field *field) {
-  static const char NO_BREAK_SPACE[] = "\xC2\xA0";
-  for (int before = -1; before != field->length;) {
-    before = field->length;
-    if (field->length && strchr(" \t", field->at[0])) field->at++, field->length--;
-    if (field->length && strchr(" \t", field->at[field->length - 1])) field->length--;
-    if (field->length >= 2 && memcmp(field->at + field->length - 2, NO_BREAK_SPACE, 2) == 0)
-      field->length -= 2;
+// Every separator is below 64 in ASCII. Fields are so short that this beats strcspn's set-up.
+static bool is_among(char letter, uint64_t set) { return (unsigned char)letter < 64 && set >> letter & 1; }
+
+static inline void trim(struct field *field) {
+  const uint64_t blanks = UINT64_C(1) << ' ' | UINT64_C(1) << '\t';
+  while (field->length && is_among(field->at[0], blanks)) field->at++, field->length--;
+  while (field->length && is_among(field->at[field->length - 1], blanks)) field->length--;
+}
+
+enum status source_check_quotes(struct source *source) {
+  for (int line = 1; line <= source->last_line && !stop_requested(); line++) {
+    const char *text = source->lines[line];
+    for (const char *at = text; at && (at = strpbrk(at, "\"#")) && !opens_comment(at); at++)
+      if (*at == '"' && (at == text || strchr(",;\t", at[-1])) && !(at = closing_quote(at)))
+        return source_fail(source, line, "a quoted cell does not end on its line; remove the line break");
   }
+  return source_poll(source);
+}
+
+struct cursor cursor_at(const struct source *source, const char *at, int line) {
+  struct cursor cursor = {source, at, line};
+  for (const char *each = source->separators; *each; each++) cursor.separators |= UINT64_C(1) << *each;
+  return cursor;
 }
 
 bool next_field(struct cursor *cursor, struct field *field) {
-  const char *at = cursor->at, *separators = cursor->source->separators;
+  const char *at = cursor->at;
   if (!at) return false;
   bool cells = cursor->source->keeps_empty_cells;
-  at += strspn(at, cells ? " " : separators);
-  if (!cells && (!*at || *at == '#')) return false;
+  while (cells ? *at == ' ' : is_among(*at, cursor->separators)) at++;
+  if (!cells && (!*at || opens_comment(at))) return false;
   const char *close = *at == '"' ? closing_quote(at) : NULL;
   const char *end = close ? close + 1 : at;
-  end += strcspn(end, separators);
+  while (!is_among(*end, cursor->separators | 1)) end++;
   cursor->at = *end ? end + 1 : NULL;
   *field = (struct field){at, (int)(end - at), cursor->line};
   trim(field);
@@ -84,7 +118,8 @@ int line_fields(const struct source *source, int line, struct field *fields, int
 
 bool field_among(struct field field, const char *words) {
   while (*words) {
-    int length = (int)strcspn(words, "|");
+    int length = 0;
+    while (words[length] && words[length] != '|') length++;
     if (length == field.length && strncasecmp(words, field.at, length) == 0) return true;
     words += length + (words[length] == '|');
   }
@@ -101,6 +136,7 @@ bool field_is_numeric(struct field field) {
 }
 
 bool field_is_absent(struct field field) {
+  if (field.length && isdigit((unsigned char)field.at[0])) return false;
   return !field.length || field_among(field, "-|--|\u2013|\u2014|x|none|n/a|na|#n/a|null");
 }
 
@@ -124,6 +160,12 @@ static void note_mark(struct source *source, struct field field, char mark) {
   if (!first->at) *first = field;
 }
 
+static const char *remedy(struct field field, enum decimal_fault fault) {
+  if (fault == DECIMAL_TOO_FINE) return "; --round N rounds to N decimals";
+  bool nearly = fault == DECIMAL_NOT_A_NUMBER && field.length && isdigit((unsigned char)field.at[0]);
+  return nearly ? "; write it without units or thousands separators" : "";
+}
+
 static enum status read_rounded(struct source *source, struct field field, const char *what, int rounding,
                                 struct decimal *value) {
   long long whole;
@@ -132,8 +174,7 @@ static enum status read_rounded(struct source *source, struct field field, const
   enum decimal_fault fault = decimal_parse(field.at, field.length, mark_of(field), rounding, value);
   if (fault)
     return source_fail(source, field.line, "the %s \"%.*s\" %s%s", what, SHOWN(field),
-                       decimal_fault_text(fault),
-                       fault == DECIMAL_TOO_FINE ? "; --round N rounds to N decimals" : "");
+                       decimal_fault_text(fault), remedy(field, fault));
   note_mark(source, field, mark_of(field));
   return STATUS_OK;
 }

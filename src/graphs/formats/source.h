@@ -45,6 +45,9 @@ enum status source_cut_lines(struct source *source);
 #define source_fail(source, ...) text_fail((source)->error, (source)->text, __VA_ARGS__)
 enum status source_no_memory(struct source *source);
 
+// Refuses a cell with a line break in it.
+enum status source_check_quotes(struct source *source);
+
 // STATUS_OK, or why reading must stop.
 enum status source_poll(struct source *source);
 
@@ -52,10 +55,13 @@ struct cursor {
   const struct source *source;
   const char *at; // NULL after the last field
   int line;
+  uint64_t separators; // a bit for each
 };
 
+struct cursor cursor_at(const struct source *source, const char *at, int line);
+
 static inline struct cursor line_cursor(const struct source *source, int line) {
-  return (struct cursor){source, source->lines[line], line};
+  return cursor_at(source, source->lines[line], line);
 }
 
 bool next_field(struct cursor *cursor, struct field *field);

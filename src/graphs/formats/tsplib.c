@@ -84,7 +84,7 @@ static enum status take_keyword(struct tsplib *file, struct field key, struct fi
   if ((*open)->line && *open != &file->ignored)
     return source_fail(file->source, key.line, "a second %.*s", SHOWN(key));
   (*open)->line = key.line;
-  return gather_fields(file->source, *open, (struct cursor){file->source, value.at, key.line});
+  return gather_fields(file->source, *open, cursor_at(file->source, value.at, key.line));
 }
 
 static enum status gather(struct tsplib *file) {

@@ -11,7 +11,6 @@ struct level {
 
 struct walker {
   struct fragments fragments;
-
   struct level *levels;
   int *route;
 };

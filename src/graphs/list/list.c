@@ -24,6 +24,8 @@ struct lane {
   struct listing *listing;
   const struct task_ticket *ticket;
   void *walker;
+  uint64_t delivered; // since the last poll
+  int *reversed;      // room for a route, with both_ways
   char apart[CACHE_LINE];
 };
 
@@ -31,6 +33,8 @@ struct listing {
   const struct list_request *request;
   struct error *error;
   struct walk_space space;
+  struct graph edges; // searched in place of a directed graph that has every arc's reverse
+  bool both_ways;     // then each cycle stands for its reverse too
   const struct walker_kind *kind;
   struct lane *lanes;
   int64_t (*distances)[WORD_NODES]; // to check routes faster; NULL for a larger graph
@@ -53,7 +57,7 @@ static bool end_at_limit(struct listing *listing) {
 // graph_check_route for at most 64 nodes.
 static bool passes_quick_check(const struct listing *listing, const int *route, int length,
                                int64_t *distance) {
-  const struct graph *graph = listing->space.graph;
+  const struct graph *graph = listing->request->graph;
   struct route_query query = listing->space.query;
   bool cycle = query.from == query.to;
   uint64_t seen = cycle ? 0 : UINT64_C(1) << query.from;
@@ -75,15 +79,14 @@ static bool check_route(struct listing *listing, const int *route, int length, i
   if (listing->distances && passes_quick_check(listing, route, length, distance)) return true;
   struct error fault;
   enum status status =
-      graph_check_route(listing->space.graph, listing->space.query, route, length, distance, &fault);
+      graph_check_route(listing->request->graph, listing->space.query, route, length, distance, &fault);
   if (!status) return true;
   if (atomic_compare_exchange_strong(&listing->status, &(int){STATUS_OK}, (int)status))
     *listing->error = fault;
   return false;
 }
 
-static bool found(struct walk_report *report, const int *route, int length) {
-  struct lane *lane = (struct lane *)report;
+static bool deliver(struct lane *lane, const int *route, int length) {
   struct listing *listing = lane->listing;
   const struct list_request *request = listing->request;
   if (request->limit && listing->taken++ >= request->limit) return end_at_limit(listing);
@@ -91,7 +94,16 @@ static bool found(struct walk_report *report, const int *route, int length) {
   if (!check_route(listing, route, length, &distance)) return false;
   if (!request->sink.take(request->sink.context, lane->ticket->thread, route, length, distance))
     return end_with(listing, STATUS_MEMORY_LIMIT);
-  return !stop_requested();
+  lane->delivered++;
+  return true;
+}
+
+static bool found(struct walk_report *report, const int *route, int length) {
+  struct lane *lane = (struct lane *)report;
+  if (!deliver(lane, route, length)) return false;
+  if (!lane->reversed) return !stop_requested();
+  for (int i = 0; i < length; i++) lane->reversed[i] = route[length - 1 - i];
+  return deliver(lane, lane->reversed, length) && !stop_requested();
 }
 
 static bool poll(struct walk_report *report) {
@@ -99,8 +111,9 @@ static bool poll(struct walk_report *report) {
   struct listing *listing = lane->listing;
   const struct list_request *request = listing->request;
   uint64_t fresh = report->steps, steps = atomic_fetch_add(&listing->steps, fresh) + fresh;
-  uint64_t routes = atomic_fetch_add(&listing->routes, report->routes) + report->routes;
-  report->steps = report->routes = 0;
+  uint64_t own = report->found ? lane->delivered : report->routes << listing->both_ways;
+  uint64_t routes = atomic_fetch_add(&listing->routes, own) + own;
+  report->steps = report->routes = lane->delivered = 0;
   if (request->sink.pause) request->sink.pause(request->sink.context, lane->ticket->thread);
   if (progress_due())
     progress_show((double)lane->ticket->number / (double)listing->task_count, "listing: %llu routes",
@@ -115,7 +128,9 @@ static bool poll(struct walk_report *report) {
 static void *walker_of(const struct listing *listing, int thread) {
   struct lane *lane = listing->lanes + thread;
   if (!lane->walker) lane->walker = listing->kind->create(&listing->space);
-  return lane->walker;
+  if (listing->both_ways && !lane->reversed)
+    lane->reversed = memory_array(listing->edges.nodes + CACHE_LINE, sizeof(int));
+  return listing->both_ways && !lane->reversed ? NULL : lane->walker;
 }
 
 static enum task_result run_task(void *context, const void *task, const struct task_ticket *ticket) {
@@ -185,6 +200,10 @@ static enum status find_guide(struct walk_space *space) {
 static enum status listing_open(struct listing *listing, const struct graph *graph,
                                 struct route_query query) {
   struct walk_space *space = &listing->space;
+  if (query.hamiltonian && graph_as_undirected(graph, &listing->edges)) {
+    graph = &listing->edges;
+    listing->both_ways = query.from == query.to;
+  }
   *space = (struct walk_space){graph, query};
   if (query.hamiltonian) {
     enum status status = refute_hamiltonian(graph, query, &(struct error){0});
@@ -203,8 +222,10 @@ static enum status listing_open(struct listing *listing, const struct graph *gra
 }
 
 static void listing_close(struct listing *listing) {
-  for (int thread = 0; listing->lanes && thread < threads_count(); thread++)
+  for (int thread = 0; listing->lanes && thread < threads_count(); thread++) {
     if (listing->lanes[thread].walker) listing->kind->destroy(listing->lanes[thread].walker);
+    memory_free(listing->lanes[thread].reversed);
+  }
   memory_free(listing->lanes);
   memory_free(listing->distances);
   memory_free(listing->space.guide);
@@ -217,9 +238,7 @@ enum status list_routes(const struct list_request *request, struct list_result *
   enum status status = listing_open(&listing, request->graph, request->query);
   if (!status) status = split_and_run(&listing);
   listing_close(&listing);
-  uint64_t routes = listing.routes;
-  *result = (struct list_result){request->limit ? MIN(routes, request->limit) : routes, listing.steps,
-                                 listing.truncated};
+  *result = (struct list_result){listing.routes, listing.steps, listing.truncated};
   return status == STATUS_NO_SOLUTION ? STATUS_OK : status;
 }
 

@@ -16,7 +16,7 @@ struct list_request {
   const struct graph *graph;
   struct route_query query;
   struct route_sink sink; // without `take`, routes are only counted
-  uint64_t limit;         // of routes; 0 for none
+  uint64_t limit;         // of routes taken; 0 for none
   uint64_t step_budget;   // gives STATUS_BOUND_LIMIT when it is spent; 0 for none
 };
 

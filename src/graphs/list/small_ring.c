@@ -28,8 +28,7 @@ struct walker {
   struct state state, root;
   enum outcome root_outcome;
   uint64_t all, neighbours[SMALL_RING_NODES];
-  int sides[SMALL_RING_NODES]
-           [2]; // need no undoing: a node's edges overwrite them in the order that they come
+  int sides[SMALL_RING_NODES][2]; // need no undoing: a node's edges overwrite them as they come
   int route[SMALL_RING_NODES + 1];
   const struct ring *ring;
   struct level levels[SMALL_RING_NODES + 1];
