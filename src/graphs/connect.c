@@ -1,6 +1,7 @@
 #include "graphs/connect.h"
 
 #include "base/memory.h"
+#include "base/stop.h"
 
 #include <string.h>
 
@@ -8,7 +9,7 @@ int graph_hops(const struct graph *graph, int root, int *hops, int *queue) {
   for (int node = 0; node < graph->nodes; node++) hops[node] = graph->nodes;
   int count = 0;
   hops[queue[count++] = root] = 0;
-  for (int i = 0; i < count; i++) FOR_ARCS(arc, graph, queue[i]) {
+  for (int i = 0; i < count && !stop_requested(); i++) FOR_ARCS(arc, graph, queue[i]) {
       if (hops[arc->to] == graph->nodes) hops[queue[count++] = arc->to] = hops[queue[i]] + 1;
     }
   return count;
@@ -34,7 +35,7 @@ void lowpoints_search(struct lowpoints *search, const struct graph *graph, int r
   memset(search->nodes, 0, graph->nodes * sizeof *search->nodes);
   search->count = 0;
   reach(search, root, -1);
-  for (int node = root; node >= 0;) {
+  for (int node = root; node >= 0 && !stop_requested();) {
     struct lowpoint *own = search->nodes + node;
     int place = own->next_arc++;
     if (place == graph_degree(graph, node)) {

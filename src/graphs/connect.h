@@ -1,4 +1,5 @@
 // How a graph hangs together: distances, and cut vertices by lowpoints (Hopcroft and Tarjan 1973).
+// A stop (see base/stop.h) cuts both searches short, so nothing may be concluded from them after one.
 #pragma once
 
 #include "graphs/graph.h"

@@ -141,7 +141,7 @@ static bool falls_apart(struct fragments *fragments, const struct branching *bra
   uint64_t due = MAX(branching->work, fragments->tested_work) + 4 * graph_arc_count(&fragments->ring->graph);
   if (branching->work <= fragments->fruitful_work || fragments->work < due) return false;
   fragments->tested_work = fragments->work;
-  if (hangs_together(fragments)) return false;
+  if (hangs_together(fragments) || stop_requested()) return false;
   fragments->doomed_from = branching->join_count;
   for (int sound = fragments->root_joins; fragments->doomed_from > sound + 1 && !stop_requested();) {
     seek(fragments, (sound + fragments->doomed_from) / 2);

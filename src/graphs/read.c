@@ -1,6 +1,7 @@
 #include "graphs/read.h"
 
 #include "base/memory.h"
+#include "base/stop.h"
 #include "graphs/formats/formats.h"
 
 #include <string.h>

@@ -1,6 +1,7 @@
 #include "graphs/refute.h"
 
 #include "base/memory.h"
+#include "base/stop.h"
 #include "graphs/connect.h"
 #include "graphs/reshape.h"
 
@@ -61,7 +62,7 @@ static enum status refute_by_sides(struct views *views, struct error *reason) {
   const struct graph *edges = views->edges;
   int *hops = views->ahead, far_side = 0;
   graph_hops(edges, views->query.from, hops, views->queue);
-  for (int node = 0; node < edges->nodes; node++) {
+  for (int node = 0; node < edges->nodes && !stop_requested(); node++) {
     far_side += hops[node] % 2;
     FOR_ARCS(arc, edges, node) if (hops[arc->to] == hops[node]) return STATUS_OK;
   }
@@ -92,7 +93,9 @@ enum status refute_hamiltonian(const struct graph *graph, struct route_query que
   struct views views;
   enum status status = views_create(&views, graph, query) ? refute(&views, reason) : STATUS_MEMORY_LIMIT;
   views_destroy(&views);
-  return status;
+  if (!stop_requested()) return status;
+  reason->message[0] = '\0';
+  return stop_status();
 }
 
 // A cycle through the root stays within one of the root's blocks.

@@ -4,6 +4,7 @@ import math
 import re
 import signal
 import subprocess
+import time
 import unittest
 
 from harness import CASES, OUTSIDE, PROGRAM, PUBLISHED, ProgramTest, known_answers, read_table
@@ -15,6 +16,10 @@ SLOW_COUNTS = re.compile(r'grid (1[5-9]|20)|knight 8x[78]|hypercube 6')
 
 def dimacs(nodes, edges):
     return f'p edge {nodes} {len(edges)}\n' + ''.join(f'e {a + 1} {b + 1}\n' for a, b in edges)
+
+
+# It has no Hamiltonian cycle, and no search here can prove that in time.
+LOPSIDED = dimacs(61, [(a, b) for a in range(30) for b in range(30, 61)] + [(0, 1)])
 
 
 class GraphCommandTest(ProgramTest):
@@ -178,7 +183,6 @@ class GraphCommandTest(ProgramTest):
             self.assertEqual(self.record(*arguments, code=2)['status'], 'invalid')
 
     def test_a_timeout_is_never_an_answer(self):
-        lopsided = [(a, b) for a in range(30) for b in range(30, 61)] + [(0, 1)]
         for graph, *options in [
             ('grid 20x20', '--count'),
             ('complete 25', '--count'),
@@ -186,9 +190,53 @@ class GraphCommandTest(ProgramTest):
             (None, '--first'),
             (None, '--list'),
         ]:
-            file = self.generate(*graph.split()) if graph else self.write(dimacs(61, lopsided))
+            file = self.generate(*graph.split()) if graph else self.write(LOPSIDED)
             record = self.record('cycles', file, *options, '--timeout', 0.1, code=3)
             self.assertIn(record['status'], ('time-limit', 'memory-limit'))
+
+    def test_a_timeout_in_any_phase_is_never_an_answer(self):
+        grid = self.generate('grid', '200x200', '--shuffle', 1)
+        for mode in (['--first'], ['--count'], ['--limit', 1]):
+            for milliseconds in (0.1, 5, 10, 15, 20, 30, 45):
+                record = self.records('cycles', grid, *mode, '--timeout', milliseconds / 1000, code=None)[-1]
+                self.assertIn(record['status'], ('time-limit', 'memory-limit', 'solved'))
+                self.assertNotEqual((record['status'], record.get('count')), ('solved', '0'))
+        self.assertIn('time', self.run_program('graph', 'complete', 3000, '--timeout', 0.01, code=3).stderr)
+
+    def test_a_signal_ends_every_search_with_its_record(self):
+        hard = self.write(LOPSIDED)
+        for file, mode, number in [
+            (hard, '--first', signal.SIGINT),
+            (self.generate('knight', '8x8'), '--count', signal.SIGTERM),
+        ]:
+            process = self.start_program('cycles', FOUR, file, FOUR, mode, '--json', '--memory', '1T')
+            process.stdout.readline()
+            time.sleep(0.1)
+            process.send_signal(number)
+            self.assertEqual([json.loads(line)['status'] for line in process.stdout], ['interrupted'])
+            self.assertEqual(process.wait(), 128 + number)
+
+    def test_every_search_at_any_team_size(self):
+        knight = self.generate('knight', '6x6')
+        for env, threads in (({}, 256), ({'OMP_THREAD_LIMIT': '1'}, 1)):
+            for method in ('auto', 'frontier', 'list'):
+                record = self.record(
+                    'cycles', knight, '--count', '--method', method, '--threads', 256, env=env
+                )
+                self.assertEqual((record['count'], record['threads']), ('9862', threads))
+            for method in ('auto', 'sat'):
+                self.record('cycles', knight, '--first', '--method', method, '--threads', 256, env=env)
+
+    def test_two_way_roads_count_in_both_directions(self):
+        record = self.record('cycles', self.generate('grid', '12x12'), '--count', '--directed')
+        self.assertEqual((record['directed'], int(record['count'])), (True, 2 * 1076226888605605706))
+        *routes, record = self.records('cycles', FOUR, '--limit', 3)
+        self.assertEqual((len(routes), record['count'], record['truncated']), (3, '3', True))
+
+    def test_a_closed_pipe_ends_a_search_that_prints_nothing(self):
+        process = self.start_program('cycles', self.write(LOPSIDED))
+        process.stdout.close()
+        self.assertEqual(process.wait(30), -signal.SIGPIPE)
 
     def test_a_signal_ends_a_list_with_its_record(self):
         process = self.start_program('cycles', self.generate('knight', '8x8'), '--json')

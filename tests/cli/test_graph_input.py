@@ -288,6 +288,49 @@ class GraphInputTest(ProgramTest):
             [(f'a,b,{cell}\n{rest}', ':1: expected') for cell in ('', '#DIV/0!', 'far')], *AS_EDGES
         )
 
+    def test_an_edge_list_follows_its_header(self):
+        def table(header, form):
+            rows = (form.format(a=a, b=b, km=DISTANCES[a][b]) for a, b in PAIRS if a < b)
+            return '\n'.join([header, *rows])
+
+        self.expect_four(
+            [
+                table('weight,from,to', '{km},{a},{b}'),
+                table('minutes target source', '{km} {b} {a}'),
+                table('Id;Source;Target;Toll;Distance (km)', '7;n{a};n{b};;{km}'),
+                table(',from,to,hours', '7,{a},{b},{km}'),
+                table('from,to', '{a},{b},{km}'),
+                table('Roads from here to there', '{a} {b} {km}'),
+            ],
+            *AS_EDGES,
+        )
+        self.assertEqual(self.arcs(table('id,from,to', '7,{a},{b}'), *AS_EDGES), dict.fromkeys(PAIRS, '1'))
+        self.expect_refusals(
+            [
+                (table('from,to,toll,hours', '{a},{b},1,2'), ':1: several columns'),
+                (table('Ort,Ziel', 'n{a},n{b}'), ':1: these two names occur nowhere else'),
+                (table('a,"b\nc",4', 'n{a},n{b},{km}'), ':1: a quoted cell does not end'),
+            ],
+            *AS_EDGES,
+        )
+
+    def test_no_break_spaces(self):
+        self.expect_four([SHEET.replace('B', 'B b').replace('\nB b', '\nB\xa0b\xa0')])
+        self.expect_refusals([(SHEET.replace('B,1,4', 'B,1,4\xa0000'), ':3: .*thousands')])
+
+    def test_no_cell_or_line_is_passed_over_in_silence(self):
+        sheet = ROWS.replace(' ', ',')
+        self.expect_refusals(
+            [
+                (sheet.replace('1.0,0,4.0,2', '1.0,0,4.0,#REF!'), ':2: the neighbour "#REF!"'),
+                (sheet.replace('1.0,0,4.0,2,3.0', '1.0,0,,2,'), ':2: the distance to neighbour 0 is empty'),
+                ('1 1 0 1\n1 0 1 0\n0 1 0 1\n1 0 1 0\n', ':1: .*--format matrix'),
+            ]
+        )
+        self.expect_four(['e 1 2 4\n' + DIMACS.replace('e 1 2 4\n', '')])
+        done = self.run_program('cycles', self.write('x' + MATRIX[1:]), '--count', *AS_MATRIX)
+        self.assertIn("first column as the nodes' names", done.stderr)
+
     def test_a_bad_graph_among_good_ones(self):
         records = self.records(
             'cycles',

@@ -146,6 +146,21 @@ TEST(every_engine_matches_brute_force_on_small_graphs) {
   assert_int_equal(memory_used(), 0);
 }
 
+// These are searched as undirected graphs, though a route and its reverse differ in length.
+TEST(every_engine_matches_brute_force_where_each_arc_has_its_reverse) {
+  uint64_t seed = 5;
+  threads_use(2);
+  for (int round = 0; round < 120; round++) {
+    int nodes = round % 15 ? 2 + (int)random_below(&seed, 6) : 66,
+        edges = nodes + (int)random_below(&seed, 8);
+    struct graph graph = random_graph(&seed, nodes, edges, false, true);
+    graph.directed = true;
+    for (size_t i = 0; i < graph_arc_count(&graph); i++)
+      graph.arcs[i].distance = (int64_t)random_below(&seed, 9);
+    hold_against_brute_force(&graph, random_query(&seed, nodes, round % 2));
+  }
+}
+
 TEST(every_engine_matches_brute_force_on_long_sparse_graphs) {
   uint64_t seed = 2;
   threads_use(2);
@@ -284,6 +299,7 @@ TEST(any_allocation_may_fail) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(every_engine_matches_brute_force_on_small_graphs),
+      cmocka_unit_test(every_engine_matches_brute_force_where_each_arc_has_its_reverse),
       cmocka_unit_test(every_engine_matches_brute_force_on_long_sparse_graphs),
       cmocka_unit_test(the_engines_agree_on_larger_graphs),
       cmocka_unit_test(counts_pass_64_bits_with_many_threads),

@@ -12,7 +12,6 @@
 #include "graphs/connect.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { LANDMARKS = 8, HOPELESS_WEIGHT = 120 * WEIGHT_UNIT };
@@ -55,11 +54,6 @@ static void model_reset(struct frontier_model *model) {
 
 static double states_at(int weight) { return exp((double)MIN(weight, 2 * HOPELESS_WEIGHT) / WEIGHT_UNIT); }
 
-struct ranked {
-  int64_t key;
-  int node;
-};
-
 struct search {
   struct frontier_model model;
   int nodes;
@@ -67,8 +61,8 @@ struct search {
   double best_cost, state_budget;
   int *hops; // from each landmark
   int landmarks[LANDMARKS];
-  struct ranked *ranking;
-  uint64_t work; // arcs looked at
+  int *keys, *half_sorted, *starts; // for sorting
+  uint64_t work;                    // arcs looked at
 };
 
 // The model overrates the states about this much, and one state costs about as much as a few arcs here.
@@ -82,7 +76,7 @@ static bool worth_more_effort(const struct search *search) {
 static void weigh_trial(struct search *search) {
   double cost = 0;
   model_reset(&search->model);
-  for (int i = 0; i < search->nodes && cost < search->best_cost; i++)
+  for (int i = 0; i < search->nodes && cost < search->best_cost && !stop_requested(); i++)
     cost += states_at(model_toggle(&search->model, search->trial[i]));
   search->work += graph_arc_count(search->model.graph);
   if (cost >= search->best_cost) return;
@@ -108,20 +102,24 @@ static int next_landmark(const struct search *search, int count, bool corner_fir
   return best;
 }
 
-static int by_key(const void *left, const void *right) {
-  const struct ranked *a = left, *b = right;
-  return a->key != b->key ? (a->key > b->key) - (a->key < b->key) : a->node - b->node;
+// A stable counting sort, for keys up to twice the number of nodes. Without `from`, it takes all in turn.
+static void sort_nodes(const struct search *search, const int *keys, const int *from, int *to) {
+  int *starts = memset(search->starts, 0, 2 * (search->nodes + 1) * sizeof(int));
+  for (int node = 0; node < search->nodes; node++) starts[keys[node] + 1]++;
+  for (int key = 0; key <= 2 * search->nodes; key++) starts[key + 1] += starts[key];
+  for (int i = 0; i < search->nodes && !stop_requested(); i++) {
+    int node = from ? from[i] : i;
+    to[starts[keys[node]]++] = node;
+  }
 }
 
 // From landmark a towards landmark b; or with `rings`, in rings around a, each swept from b.
 static void sweep(struct search *search, int a, int b, bool rings) {
-  for (int node = 0; node < search->nodes; node++) {
-    int64_t from_a = hops_from(search, a)[node], from_b = hops_from(search, b)[node];
-    search->ranking[node] =
-        (struct ranked){(rings ? from_a : from_a - from_b) * 2 * GRAPH_MAX_NODES + from_b, node};
-  }
-  qsort(search->ranking, search->nodes, sizeof *search->ranking, by_key);
-  for (int i = 0; i < search->nodes; i++) search->trial[i] = search->ranking[i].node;
+  const int *from_a = hops_from(search, a), *from_b = hops_from(search, b);
+  for (int node = 0; node < search->nodes; node++)
+    search->keys[node] = from_a[node] + (rings ? 0 : search->nodes - from_b[node]);
+  sort_nodes(search, from_b, NULL, search->half_sorted);
+  sort_nodes(search, search->keys, search->half_sorted, search->trial);
   weigh_trial(search);
 }
 
@@ -130,11 +128,10 @@ static void sweep(struct search *search, int a, int b, bool rings) {
 static void try_greedy(struct search *search, int start) {
   enum { MOST_CANDIDATES = 200 };
   struct frontier_model *model = &search->model;
-  struct ranked *listed = search->ranking;
-  int *trial = search->trial, end = 0;
+  int *listed = search->keys, *trial = search->trial, end = 0;
   memset(listed, 0, search->nodes * sizeof *listed);
   model_reset(model);
-  listed[trial[end++] = start].key = true;
+  listed[trial[end++] = start] = true;
   for (int taken = 0; taken < search->nodes; taken++) {
     int best = taken, best_weight = INT32_MAX;
     for (int i = taken; i < MIN(end, taken + MOST_CANDIDATES); i++) {
@@ -149,10 +146,10 @@ static void try_greedy(struct search *search, int start) {
     memmove(trial + taken + 1, trial + taken, (best - taken) * sizeof *trial);
     model_toggle(model, trial[taken] = node);
     FOR_ARCS(arc, model->graph, node) {
-      if (!listed[arc->to].key) listed[trial[end++] = arc->to].key = true;
+      if (!listed[arc->to]) listed[trial[end++] = arc->to] = true;
       if (model->taken_neighbours[arc->to] > 1) continue;
       FOR_ARCS(next, model->graph, arc->to)
-      if (!listed[next->to].key) listed[trial[end++] = next->to].key = true;
+      if (!listed[next->to]) listed[trial[end++] = next->to] = true;
     }
   }
   weigh_trial(search);
@@ -212,15 +209,17 @@ bool order_find(const struct graph *graph, bool optional, double state_budget, i
                           .best_cost = INFINITY,
                           .state_budget = state_budget,
                           .hops = memory_array(graph->nodes, LANDMARKS * sizeof(int)),
-                          .ranking = memory_array(graph->nodes, sizeof(struct ranked))};
-  bool ready = model_create(&search.model, graph, optional) && search.trial && search.hops && search.ranking;
+                          .keys = memory_array(graph->nodes + 1, 4 * sizeof(int))};
+  bool ready = model_create(&search.model, graph, optional) && search.trial && search.hops && search.keys;
   if (ready) {
+    search.half_sorted = search.keys + graph->nodes;
+    search.starts = search.half_sorted + graph->nodes;
     try_landmarks(&search);
     try_annealing(&search);
   }
   model_destroy(&search.model);
   memory_free(search.trial);
   memory_free(search.hops);
-  memory_free(search.ranking);
-  return ready;
+  memory_free(search.keys);
+  return ready && !stop_requested();
 }

@@ -22,5 +22,5 @@ void model_destroy(struct frontier_model *model);
 int model_toggle(struct frontier_model *model, int node);
 
 // Finds a cheap order, whatever the numbering. Its effort is a small share of what the DP would cost, or of
-// `state_budget` if that is less. False when the memory is not there.
+// `state_budget` if that is less. False when the memory is not there, or after a stop.
 bool order_find(const struct graph *graph, bool optional, double state_budget, int *order);

@@ -10,7 +10,8 @@
 
 #include <math.h>
 
-enum { MAX_SEARCHES = 8 };
+// Past so many arcs, CaDiCaL no longer heeds a stop within a second.
+enum { MAX_SEARCHES = 8, MOST_SAT_ARCS = 500000 };
 
 struct search {
   const struct finder_kind *kind;
@@ -40,7 +41,8 @@ static void choose_searches(struct portfolio *portfolio, enum find_method method
   if (method == FIND_AUTO || method == FIND_BACKTRACK) add_search(portfolio, &BACKTRACK_FINDER, 0, 0.5);
   if (method == FIND_AUTO || method == FIND_FRONTIER)
     add_search(portfolio, &NARROW_FINDER, method == FIND_FRONTIER, 1);
-  if (method != FIND_AUTO && method != FIND_SAT) return;
+  bool sat_suits = method == FIND_AUTO && graph_arc_count(&portfolio->ring.graph) <= MOST_SAT_ARCS;
+  if (!sat_suits && method != FIND_SAT) return;
   for (int variant = 0; variant < 2 || portfolio->count < MIN(threads_count(), MAX_SEARCHES); variant++)
     add_search(portfolio, &SAT_FINDER, variant, 1);
 }
@@ -104,10 +106,11 @@ enum status find_route(const struct graph *graph, struct route_query query, enum
   if (status) return status;
   struct portfolio portfolio = {.start = clock_seconds(), .status = STATUS_MEMORY_LIMIT, .result = result};
   result->method = "none";
-  choose_searches(&portfolio, method);
   if (ring_create(&portfolio.ring, graph, query) &&
-      (result->route = memory_array(portfolio.ring.graph.nodes + 1, sizeof(int))))
+      (result->route = memory_array(portfolio.ring.graph.nodes + 1, sizeof(int)))) {
+    choose_searches(&portfolio, method);
     run_portfolio(&portfolio);
+  }
   for (struct search *search = portfolio.searches; search < portfolio.searches + portfolio.count; search++)
     if (search->finder) search->kind->destroy(search->finder);
   ring_destroy(&portfolio.ring);

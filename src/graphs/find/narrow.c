@@ -7,7 +7,7 @@
 #include "graphs/count/step.h"
 #include "graphs/find/finder.h"
 
-enum { MOST_STATES = 1 << 18, MOST_TRACES = 1 << 24 };
+enum { MOST_STATES = 1 << 18, PLANNED_STATES = 1 << 24 };
 
 struct narrow {
   const struct ring *ring;
@@ -45,7 +45,8 @@ static void trace_back(struct narrow *narrow, union trace trace) {
 static bool keep_traces(struct narrow *narrow) {
   const struct states *states = &narrow->stepper.now;
   size_t first = narrow->first_trace[narrow->step], end = first + states->count, words = narrow->plan.words;
-  if (!narrow->persists && (states->count > MOST_STATES || end > MOST_TRACES)) return false;
+  bool greedy = states->count > MOST_STATES || end * sizeof(union trace) > memory_limit() / 4;
+  if (greedy && !narrow->persists) return false;
   if (!memory_ensure(&narrow->traces, &narrow->trace_capacity, end, sizeof(union trace))) return false;
   for (size_t i = 0; i < states->count; i++)
     narrow->traces[first + i].word = states->records[i * (words + 1) + words];
@@ -90,7 +91,7 @@ static void *create(const struct ring *ring, int variant) {
       &narrow->plan, .limbs = 1, .tracing = true, .closed = memory_array(1, sizeof(uint64_t)),
       .now = {memory_array(MAX_KEY_WORDS + 1, sizeof(uint64_t)), 1, MAX_KEY_WORDS + 1}};
   if (narrow->first_trace && narrow->sides && narrow->joined && stepper->closed && stepper->now.records &&
-      !frontier_plan_create(&narrow->plan, ring->source, ring->query, MOST_TRACES))
+      !frontier_plan_create(&narrow->plan, ring->source, ring->query, PLANNED_STATES))
     return narrow;
   destroy(narrow);
   return NULL;

@@ -9,8 +9,9 @@
 
 #include <ccadical.h>
 
-// The solver allocates on its own, so its memory is reserved by these measured rates.
-enum { BYTES_PER_ARC = 1200, BYTES_PER_LITERAL = 8, BYTES_AT_LEAST = 1 << 20 };
+// The solver allocates on its own, so its memory is reserved by these measured rates. What it learns
+// follows no rate, so the process's size is watched too.
+enum { BYTES_PER_ARC = 1200, BYTES_PER_LITERAL = 8, BYTES_AT_LEAST = 1 << 20, PEAK_SLACK = 16 << 20 };
 enum { SATISFIABLE = 10, UNSATISFIABLE = 20 };
 
 struct sat {
@@ -22,6 +23,7 @@ struct sat {
   int variables;
   int encoded_nodes;
   size_t reserved, cut_literals;
+  size_t highest_peak; // that the process may reach
   struct cover cover;
 };
 
@@ -144,6 +146,7 @@ static int must_pause(void *turn) { return turn_is_over(turn); }
 static enum status resume(void *finder, struct turn *turn) {
   struct sat *sat = finder;
   turn->sides = sat->cover.sides;
+  if (memory_peak() > sat->highest_peak) return STATUS_MEMORY_LIMIT;
   while (sat->encoded_nodes < sat->graph->nodes && !turn_is_over(turn))
     encode_node(sat, sat->encoded_nodes++);
   ccadical_set_terminate(sat->solver, turn, must_pause);
@@ -183,6 +186,7 @@ static void *create(const struct ring *ring, int variant) {
   if (!cover_create(&sat->cover, ring) || !sat->opposites || !sat->literals || !memory_reserve(bytes))
     return destroy(sat), NULL;
   sat->reserved = bytes;
+  sat->highest_peak = MAX(memory_limit(), memory_peak()) + PEAK_SLACK;
   for (int node = 0; node < graph->nodes; node++) FOR_ARCS(arc, graph, node)
   sat->opposites[arc - graph->arcs] = (int)(graph_arc(graph, arc->to, node) - graph->arcs);
 #pragma omp critical(cadical) // its set-up reads the environment into static data

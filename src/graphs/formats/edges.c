@@ -1,6 +1,7 @@
 // An edge list: two nodes a line, by number or by name, and maybe a distance. The nodes are those that occur.
 #include "base/memory.h"
 #include "base/progress.h"
+#include "base/stop.h"
 #include "graphs/formats/formats.h"
 #include "graphs/formats/sheet.h"
 
@@ -111,7 +112,7 @@ static long long stated_nodes(const struct edge_list *list) {
   if (edge_fields(list, list->first_line, fields) != 2 || !field_digits(fields[0], &nodes) ||
       !field_digits(fields[1], &edges))
     return 0;
-  for (int line = list->first_line + 1; line <= list->source->last_line; line++) {
+  for (int line = list->first_line + 1; line <= list->source->last_line && !stop_requested(); line++) {
     if (!edge_fields(list, line, fields)) continue;
     for (int i = 0; i < 2; i++)
       if (!field_digits(fields[i], &end) || end > nodes) return 0;
@@ -145,7 +146,9 @@ static enum status renumber(struct edge_list *list, int *spelt) {
     if (!nodes || numbers[i] != numbers[nodes - 1]) numbers[nodes++] = numbers[i];
   TRY(draft_nodes(list->source, nodes, list->source->last_line));
   draft->graph.first_number = numbers[0];
-  for (size_t i = 0; i < list->index.count; i++) spelt[i] = graph_numbered_node(&draft->graph, spelt[i]);
+  for (size_t i = 0; i < list->index.count && !stop_requested(); i++)
+    spelt[i] = graph_numbered_node(&draft->graph, spelt[i]);
+  TRY(source_poll(list->source));
   for (struct input_arc *arc = draft->arcs; arc < draft->arcs + draft->arc_count; arc++)
     arc->from = spelt[arc->from], arc->to = spelt[arc->to];
   return STATUS_OK;

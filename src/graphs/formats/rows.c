@@ -62,7 +62,7 @@ static bool commas_separate(const struct source *source, int first_line) {
 static void find_first_row(struct source *source, struct rows *rows) {
   int line = 1;
   source->separators = " \t,;";
-  while (line <= source->last_line && is_title(source, line)) line++;
+  while (line <= source->last_line && !stop_requested() && is_title(source, line)) line++;
   rows->first_line = line;
   if (line > source->last_line) return;
   source->separators = " \t;";
@@ -132,7 +132,7 @@ static enum status survey(struct source *source, struct rows *rows) {
 }
 
 static bool has_self_loop(const struct source *source, const struct rows *rows, bool empty_is_node) {
-  for (int line = rows->first_line, node = 0; line <= rows->last_line; line++) {
+  for (int line = rows->first_line, node = 0; line <= rows->last_line && !stop_requested(); line++) {
     struct cursor cursor = line_cursor(source, line);
     struct field field;
     long long neighbour;
@@ -191,7 +191,7 @@ static enum status settle_empty_rows(struct source *source, struct rows *rows) {
 static bool is_square_with_even_diagonal(const struct source *source, const struct rows *rows) {
   if (rows->width != rows->count || rows->count < 2) return false;
   struct field corner = {0};
-  for (int line = rows->first_line, node = 0; line <= rows->last_line; line++) {
+  for (int line = rows->first_line, node = 0; line <= rows->last_line && !stop_requested(); line++) {
     struct cursor cursor = line_cursor(source, line);
     struct field field;
     int place = 0;
@@ -205,7 +205,7 @@ static bool is_square_with_even_diagonal(const struct source *source, const stru
 
 static bool opens_with_two_nodes(const struct source *source, const struct rows *rows) {
   if (rows->width != 2 && rows->width != 3) return false;
-  for (int line = rows->first_line; line <= rows->last_line; line++) {
+  for (int line = rows->first_line; line <= rows->last_line && !stop_requested(); line++) {
     struct field ends[2];
     long long number;
     if (line_fields(source, line, ends, 2) &&

@@ -1,5 +1,6 @@
 // TSPLIB (Reinelt 1991): TSP, ATSP and HCP. The sections are gathered first, since any order of them occurs.
 #include "base/memory.h"
+#include "base/stop.h"
 #include "graphs/formats/formats.h"
 #include "graphs/formats/metrics.h"
 
@@ -33,7 +34,7 @@ static bool split_keyword(const struct source *source, int line, struct field *k
   *key = (struct field){at, (int)strcspn(at, " \t:="), line};
   at += key->length + strspn(at + key->length, " \t:=");
   *value = (struct field){at, (int)strcspn(at, " \t"), line};
-  return !field_is_numeric(*key);
+  return key->length < 3 || !field_is_numeric(*key); // not NaN or inf
 }
 
 static bool is_section(struct field key) {
@@ -41,7 +42,7 @@ static bool is_section(struct field key) {
 }
 
 bool looks_like_tsplib(const struct source *source) {
-  for (int line = 1; line <= source->last_line; line++) {
+  for (int line = 1; line <= source->last_line && !stop_requested(); line++) {
     struct field key, value;
     if (split_keyword(source, line, &key, &value) &&
         (is_section(key) || field_among(key, "EDGE_WEIGHT_TYPE")))
