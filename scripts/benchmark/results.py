@@ -35,6 +35,8 @@ MEASURES = (
     'peak',
     'rate',
     'bytes',
+    'time-growth',
+    'memory-growth',
     'gap',
     'excess',
     'solved',

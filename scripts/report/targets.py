@@ -1,4 +1,5 @@
 """Judges the targets of a suite, in reference seconds. A miss is reported, and is no failure."""
+import math
 import statistics
 from collections.abc import Callable
 
@@ -16,8 +17,6 @@ UNITS = {
     'gap': '%',
     'excess': '%',
     'solved': ' solved',
-    'speed-up': '×',
-    'expansions': '×',
 }
 IN_SECONDS = ('search', 'process', 'median', 'slowest')
 LARGEST = 3  # memory for each expansion is the worst of this many runs: small ones are all overhead
@@ -39,6 +38,13 @@ def expansions(runs: list[Run]) -> int:
     return max(sum(run.expanded or 0 for run in runs), 1)
 
 
+def growth(runs: list[Run], cost: Callable[[Run], float]) -> float:
+    """The cost of an expansion in the largest run, against that in the run nearest to a tenth of its size."""
+    large = max(runs, key=lambda run: expansions([run]))
+    small = min(runs, key=lambda run: abs(math.log(10 * expansions([run]) / expansions([large]))))
+    return cost(large) / expansions([large]) / (max(cost(small), 1e-6) / expansions([small]))
+
+
 def value(measure: str, runs: list[Run], against: list[Run], scale: Scale) -> float:
     whole = [run.process_seconds * scale(run) for run in runs]
     search = max(sum(run.seconds * scale(run) for run in runs), 1e-6)
@@ -51,10 +57,12 @@ def value(measure: str, runs: list[Run], against: list[Run], scale: Scale) -> fl
         'peak': lambda: max(run.peak_bytes for run in runs) / 2**20,
         'rate': lambda: expansions(runs) / search / 1e6,
         'bytes': lambda: max(run.peak_bytes / expansions([run]) for run in largest),
+        'time-growth': lambda: growth(runs, lambda run: run.seconds),
+        'memory-growth': lambda: growth(runs, lambda run: run.peak_bytes),
         'gap': lambda: max(map(gap, runs)),
         'excess': lambda: statistics.fmean([each for each in map(excess, runs) if each is not None] or [0]),
         'solved': lambda: sum(run.solved for run in runs if run.sound),
-        'speed-up': lambda: sum(run.seconds for run in against) / search,
+        'speed-up': lambda: sum(run.seconds for run in against) / max(sum(run.seconds for run in runs), 1e-6),
         'expansions': lambda: expansions(runs) / expansions(against),
     }
     return formulas[measure]()
@@ -68,7 +76,7 @@ def spoils(measure: str, run: Run) -> bool:
 
 
 def text(measure: str, amount: float) -> str:
-    return seconds_text(amount) if measure in IN_SECONDS else figure(amount) + UNITS[measure]
+    return seconds_text(amount) if measure in IN_SECONDS else figure(amount) + UNITS.get(measure, '×')
 
 
 def judge(results: Results, target: Target) -> list[str]:

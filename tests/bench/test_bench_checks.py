@@ -4,8 +4,9 @@ import unittest
 import benching  # noqa: F401
 from benchmark import answers, instances
 from benchmark.plan import Job
-from benchmark.results import Run, Topic
+from benchmark.results import MEASURES, Run, Topic
 from benchmark.suite import Experiment
+from report import targets
 
 BOARD = instances.Instance('b', ('solve',), '2', board='0 1 3 2', textbook_nodes=5)
 SOLVED = {
@@ -73,3 +74,35 @@ class AmongRuns(unittest.TestCase):
         self.assertEqual(self.verdicts(proven, ('no-solution', 'no-solution', None)), ['wrong'] * 2)
         stopped = [('time-limit', '9', 7), ('time-limit', '7', 1), ('memory-limit', None, 8)]
         self.assertEqual(self.verdicts(proven, *stopped)[1:], ['unchecked', 'wrong', 'wrong'])
+
+
+class Measures(unittest.TestCase):
+    def test_each_measure_of_a_target(self):
+        def run(seconds, mebibytes, millions, **more):
+            figures = {'peak_bytes': mebibytes << 20, 'expanded': millions * 10**6, 'expected': '100'}
+            return Run('a', 'b', 'c', 1, seconds=seconds, process_seconds=seconds + 1, **figures, **more)
+
+        runs = [
+            run(1, 10, 1, solved=1, answer='100'),
+            run(3, 20, 4, solved=1, answer='100'),
+            run(20, 50, 10, answer='130', lower_bound=78),
+        ]
+        found = {measure: targets.value(measure, runs, [run(48, 1, 5)], lambda _: 2) for measure in MEASURES}
+        expected = {
+            'search': 48,
+            'process': 54,
+            'median': 8,
+            'slowest': 42,
+            'peak': 50,
+            'rate': 15 / 48,
+            'bytes': 10.48576,
+            'time-growth': 2,
+            'memory-growth': 0.5,
+            'gap': 40,
+            'excess': 10,
+            'solved': 2,
+            'speed-up': 2,
+            'expansions': 3,
+        }
+        for measure in MEASURES:
+            self.assertAlmostEqual(found[measure], expected[measure], msg=measure)
