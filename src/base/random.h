@@ -14,3 +14,6 @@ static inline uint64_t random_next(uint64_t *state) {
 static inline uint64_t random_below(uint64_t *state, uint64_t limit) {
   return (uint64_t)(((unsigned __int128)random_next(state) * limit) >> 64);
 }
+
+// Uniform in [0, 1).
+static inline double random_unit(uint64_t *state) { return (double)(random_next(state) >> 11) * 0x1p-53; }

@@ -4,6 +4,7 @@
 #include "cli/output.h"
 #include "cli/puzzle_io.h"
 #include "tiles/pdb/file.h"
+#include "tiles/pdb/verify.h"
 #include "tiles/pdb/views.h"
 
 #include <dirent.h>
@@ -127,7 +128,7 @@ static int show_file(const char *path) { return describe(path, true); }
 
 static int verify_file(const char *path) {
   struct error error = {""};
-  enum status status = cache_verify(path, &error);
+  enum status status = pdb_verify_file(path, &error);
   if (status && status != STATUS_INVALID) return puzzle_failure(status, &error);
   return print_outcome(path, status ? STATUS_NO_SOLUTION : STATUS_OK,
                        status ? error.message : "every entry is right");

@@ -67,6 +67,7 @@ static void print_record(const struct solve_report *report, const char *message)
   if (report->status != STATUS_NO_SOLUTION) record_integer(record, "lower_bound", result->lower_bound);
   record_integer(record, "expanded", (int64_t)result->counts.expanded);
   record_integer(record, "generated", (int64_t)result->counts.generated);
+  if (result->counts.lookups) record_integer(record, "lookups", (int64_t)result->counts.lookups);
   if (options->algorithm == ALGO_IDASTAR || options->algorithm == ALGO_IDDFS)
     json_object_set_new(record, "iterations", iteration_array(&result->deepening));
   if (*message) record_text(record, "message", message);

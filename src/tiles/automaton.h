@@ -25,5 +25,8 @@ static inline uint32_t automaton_edge(uint32_t after, int direction) {
   return (after >> AUTOMATON_EDGE_SHIFT) + direction;
 }
 
+// Of the move that an edge stands for.
+static inline uint32_t automaton_direction(uint32_t edge) { return edge % DIRECTIONS; }
+
 enum status automaton_create(struct automaton *automaton, const struct puzzle *puzzle, int depth);
 void automaton_destroy(struct automaton *automaton);

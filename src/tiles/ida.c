@@ -29,10 +29,9 @@ enum status ida_equip(struct ida *ida, int automaton_depth) {
   int tier = highest_tier(solver);
   while (tier >= 0 && TIERS[tier].depth != automaton_depth) tier--;
   if (tier < 0) return STATUS_INVALID;
-  for (int thread = 0; has_batches(solver) && thread < solver->threads; thread++) {
-    struct kernel_memory **memory = &solver->kernel_memories[thread];
-    if (!*memory && !(*memory = pages_alloc(sizeof **memory))) return STATUS_MEMORY_LIMIT;
-  }
+  if (has_batches(solver) && !solver->kernel_memories)
+    solver->kernel_memories = kernel_memories_create(solver->plan, solver->threads);
+  if (has_batches(solver) && !solver->kernel_memories) return STATUS_MEMORY_LIMIT;
   struct automaton *automaton = &solver->automata[tier];
   ida->automaton = automaton;
   if (automaton->after) return STATUS_OK;
@@ -143,9 +142,9 @@ bool ida_search(void *context, const void *any_task, const struct task_ticket *t
   const int budget = ida->bound - task->path.length;
   if (is_goal(ida, task)) return true;
   if (!budget) return false;
-  struct kernel_memory *memory = solver->kernel_memories[ticket->thread];
-  if (has_batches(solver) && kernel_push_root(solver->plan, &solver->heuristic, &task->board, budget,
-                                              task->estimate, task->edge, task->memo, memory))
+  struct kernel_memory *memory = has_batches(solver) ? solver->kernel_memories[ticket->thread] : NULL;
+  if (memory && kernel_push_root(solver->plan, &solver->heuristic, &task->board, budget, task->estimate,
+                                 task->edge, task->memo, memory))
     return ida->kernel(solver->plan, ida->automaton->after, memory, ticket, counts);
   return search_plainly(ida, task, ticket, counts);
 }

@@ -4,9 +4,12 @@
 #include "base/machine.h"
 #include "base/memory.h"
 #include "search/best_first.h"
+#include "tiles/anytime/staged.h"
 #include "tiles/heuristics/manhattan.h"
 #include "tiles/kernels/kernel.h"
 #include "tiles/tile_space.h"
+
+#include <limits.h>
 
 const char *algorithm_name(enum algorithm algorithm) {
   static const char *const names[] = {"auto", "bfs", "iddfs", "astar", "hdastar", "idastar"};
@@ -19,24 +22,23 @@ struct solver *solver_create(const struct puzzle *puzzle, const struct solver_op
   *solver = (struct solver){.puzzle = *puzzle, .options = *options, .threads = threads_count()};
   struct solver_options *own = &solver->options;
   own->weight = MAX(own->weight, 1);
+  solver->is_anytime = own->algorithm == ALGO_AUTO && !own->textbook;
   if (own->algorithm == ALGO_AUTO) own->algorithm = own->weight > 1 ? ALGO_ASTAR : ALGO_IDASTAR;
   if (own->algorithm == ALGO_BFS || own->algorithm == ALGO_IDDFS) own->heuristic = "zero";
   if (own->textbook && !own->heuristic) own->heuristic = "manhattan";
   if (!own->heuristic) ladder_create(&solver->ladder, &solver->puzzle, own->timeout);
   solver->plan = memory_alloc(sizeof *solver->plan);
-  solver->kernel_memories = memory_array(solver->threads, sizeof(void *));
-  if (solver->plan && solver->kernel_memories) return solver;
+  if (solver->plan) return solver;
   solver_destroy(solver);
   return NULL;
 }
 
 void solver_destroy(struct solver *solver) {
   if (!solver) return;
+  heuristic_destroy(&solver->anytime.own_tables);
   heuristic_destroy(&solver->heuristic);
   for (int tier = 0; tier < AUTOMATON_TIERS; tier++) automaton_destroy(&solver->automata[tier]);
-  for (int thread = 0; solver->kernel_memories && thread < solver->threads; thread++)
-    pages_free(solver->kernel_memories[thread], sizeof(struct kernel_memory));
-  memory_free(solver->kernel_memories);
+  kernel_memories_destroy(solver->kernel_memories, solver->plan, solver->threads);
   memory_free(solver->plan);
   memory_free(solver);
 }
@@ -44,6 +46,8 @@ void solver_destroy(struct solver *solver) {
 static enum status use_heuristic(struct solver *solver, const char *name, struct error *error) {
   if (solver->heuristic.kind && strcmp(solver->heuristic.name, name) == 0) return STATUS_OK;
   heuristic_destroy(&solver->heuristic);
+  kernel_memories_destroy(solver->kernel_memories, solver->plan, solver->threads);
+  solver->kernel_memories = NULL;
   enum status status = heuristic_create(&solver->heuristic, &solver->puzzle, name, error);
   if (status) return status;
   solver->has_kernel = kernel_plan_create(solver->plan, &solver->heuristic);
@@ -76,9 +80,19 @@ static enum status choose_heuristic(struct solver *solver, const struct solve_re
   return status;
 }
 
+// With --max-bound, the iterations are what was asked for.
+static bool keeps_best_so_far(const struct solver *solver, const struct solve_request *request) {
+  return solver->is_anytime && request->max_bound == INT_MAX;
+}
+
 enum status solver_prepare_iteration(struct solver *solver, const struct solve_request *request,
                                      uint64_t previous, struct solve_result *result) {
   enum { GROWTH = 6 }; // of an iteration over the one before
+  if (previous && keeps_best_so_far(solver, request)) {
+    anytime_improve(&solver->anytime, &solver->heuristic, &request->board, previous, &result->solution);
+    result->deepening.upper_bound = MAX(result->solution.length, 0);
+    if (deepening_bounds_meet(&result->deepening)) return STATUS_OK;
+  }
   solver->ladder.spent += ladder_seconds(&solver->ladder, previous);
   return choose_heuristic(solver, request, ladder_seconds(&solver->ladder, GROWTH * previous), result);
 }
@@ -127,11 +141,14 @@ enum status solver_solve(struct solver *solver, const struct solve_request *requ
   result->error.message[0] = '\0';
   if (!puzzle_solvable(&solver->puzzle, &request->board)) return STATUS_NO_SOLUTION;
   solver->ladder.boards++;
+  solver->anytime.width = 0;
   bool deepens = solver->options.algorithm == ALGO_IDASTAR || solver->options.algorithm == ALGO_IDDFS;
   enum status status;
   // Tables that only just fit may leave IDA* too little for itself.
   do status = (deepens ? solve_by_deepening : solve_by_storing)(solver, request, result);
   while (status == STATUS_MEMORY_LIMIT && deepens && ladder_step_down(&solver->ladder));
+  if (status && status != STATUS_INVALID && result->solution.length < 0 && keeps_best_so_far(solver, request))
+    solve_in_stages(&solver->puzzle, request->board, &result->solution);
   result->seconds = clock_seconds() - started - result->setup_seconds;
   if (!solver->heuristic.kind)
     result->lower_bound = MAX(result->lower_bound, manhattan_distance(&solver->puzzle, &request->board));

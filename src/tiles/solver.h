@@ -3,6 +3,7 @@
 #pragma once
 
 #include "search/deepening.h"
+#include "tiles/anytime/anytime.h"
 #include "tiles/automaton.h"
 #include "tiles/heuristic.h"
 #include "tiles/ladder.h"
@@ -29,6 +30,8 @@ struct solver {
   struct heuristic heuristic;
   struct ladder ladder; // for the heuristic "auto"
   struct automaton automata[AUTOMATON_TIERS];
+  struct anytime anytime;
+  bool is_anytime; // under the algorithm "auto"
   struct kernel_plan *plan;
   bool has_kernel;
   struct kernel_memory **kernel_memories; // by thread

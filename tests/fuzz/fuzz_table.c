@@ -1,7 +1,7 @@
 // Any bytes as a table's file are refused, or are that table exactly.
 #include "base/machine.h"
 #include "base/memory.h"
-#include "tiles/pdb/cache.h"
+#include "tiles/pdb/verify.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,7 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   struct error error;
   snprintf(path, sizeof path, "/proc/self/fd/%d", file);
   threads_use(1);
-  enum status status = cache_verify(path, &error);
+  enum status status = pdb_verify_file(path, &error);
   // A mutation cannot forge the checksum, so wrong distances mean that something got past it.
   if ((status && status != STATUS_INVALID) || (status && strstr(error.message, "distances")) || memory_used())
     abort();

@@ -1,11 +1,13 @@
 #include "puzzles.h"
 #include "unit.h"
 
+#include "base/isa.h"
 #include "base/machine.h"
 #include "base/memory.h"
 #include "base/random.h"
 #include "tiles/generate.h"
 #include "tiles/pdb/file.h"
+#include "tiles/pdb/verify.h"
 #include "tiles/pdb/views.h"
 
 #include <fcntl.h>
@@ -83,10 +85,15 @@ TEST(both_builders_give_the_same_bits) {
     struct pdb swept = {SPECS[i], layout, pages_alloc(bytes)},
                searched = {SPECS[i], layout, pages_alloc(bytes)};
     struct layers layers;
-    assert_int_equal(pdb_sweep(&swept, BFS_MAX_DEPTH, &layers), STATUS_OK);
+    struct error error;
     assert_int_equal(pdb_search(&searched), STATUS_OK);
-    assert_true(layers.count > 4);
-    assert_int_equal(memcmp(swept.bits, searched.bits, bytes), 0);
+    for (enum isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa++) {
+      if (isa_choose(isa_name(isa), &error)) continue;
+      memset(swept.bits, 0, bytes);
+      assert_int_equal(pdb_sweep(&swept, BFS_MAX_DEPTH, &layers), STATUS_OK);
+      assert_true(layers.count > 4);
+      assert_int_equal(memcmp(swept.bits, searched.bits, bytes), 0);
+    }
     pages_free(swept.bits, bytes);
     pages_free(searched.bits, bytes);
     layout_destroy(layout);
@@ -135,22 +142,40 @@ TEST(verifying_sees_a_wrong_bit_under_a_right_checksum) {
   struct error error;
   assert_int_equal(views_obtain(views, &(struct cache_policy){0}, &error), STATUS_OK);
   const struct path_text path = cache_path(&views->tables[0].spec);
-  assert_int_equal(cache_verify(path.text, &error), STATUS_OK);
+  assert_int_equal(pdb_verify_file(path.text, &error), STATUS_OK);
   views->tables[0].bits[7] ^= 4;
   int file = open(path.text, O_WRONLY);
   assert_true(pdb_write(file, &views->tables[0]));
   close(file);
-  assert_int_equal(cache_verify(path.text, &error), STATUS_INVALID);
+  assert_int_equal(pdb_verify_file(path.text, &error), STATUS_INVALID);
   assert_non_null(strstr(error.message, "distances are wrong"));
   unlink(path.text);
   views_release(views);
   test_free(views);
 }
 
+TEST(the_invariants_fail_for_any_one_wrong_bit) {
+  threads_use(1);
+  struct layout *layout = layout_create((struct shape){2, 3}, 3);
+  const struct pdb table = {{{2, 3}, 0x7, 0x38}, layout, pages_alloc(layout_bytes(layout))};
+  struct layers layers;
+  bool holds;
+  assert_int_equal(pdb_sweep(&table, BFS_MAX_DEPTH, &layers), STATUS_OK);
+  for (size_t cohort = 0; cohort < layout->cohort_count; cohort++)
+    for (int flips = 0; flips < 2 * 7; flips++) { // six orders, and a spare bit
+      table.bits[cohort] ^= 1U << flips / 2;
+      assert_int_equal(pdb_check(&table, &holds), STATUS_OK);
+      assert_int_equal(holds, flips % 2);
+    }
+  pages_free(table.bits, layout_bytes(layout));
+  layout_destroy(layout);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(sums_equal_the_definition_in_every_frame),
       cmocka_unit_test(both_builders_give_the_same_bits),
+      cmocka_unit_test(the_invariants_fail_for_any_one_wrong_bit),
       cmocka_unit_test(symmetric_patterns_and_goals_share_their_tables),
       cmocka_unit_test(named_partitions_are_the_documented_ones),
       cmocka_unit_test(verifying_sees_a_wrong_bit_under_a_right_checksum),

@@ -95,8 +95,9 @@ static void assert_same_search(const struct solve_result *a, const struct solve_
   assert_int_equal(a->deepening.iteration_count, b->deepening.iteration_count);
   for (int i = 0; i + 1 < a->deepening.iteration_count; i++) {
     assert_true(b->deepening.iterations[i].complete);
-    assert_memory_equal(&a->deepening.iterations[i].counts, &b->deepening.iterations[i].counts,
-                        sizeof(struct counts));
+    assert_int_equal(a->deepening.iterations[i].counts.expanded, b->deepening.iterations[i].counts.expanded);
+    assert_int_equal(a->deepening.iterations[i].counts.generated,
+                     b->deepening.iterations[i].counts.generated);
   }
 }
 

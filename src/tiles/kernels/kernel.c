@@ -1,20 +1,43 @@
 #include "tiles/kernels/kernel.h"
 
 #include "base/isa.h"
+#include "base/memory.h"
 
 _Alignas(CACHE_LINE) uint32_t kernel_packing_orders[256][8];
 
-kernel_search *kernel_chosen(void) {
+__attribute__((constructor)) static void fill_packing_orders(void) {
+  for (int mask = 0; mask < 256; mask++)
+    for (int lane = 0, place = 0; lane < 8; lane++)
+      if (mask >> lane & 1) kernel_packing_orders[mask][place++] = lane;
+}
+
 #ifdef __x86_64__
-  if (isa_chosen() == ISA_AVX512) return kernel_search_avx512;
-  if (isa_chosen() == ISA_AVX2) {
-    for (int mask = 0; mask < 256; mask++)
-      for (int lane = 0, place = 0; lane < 8; lane++)
-        if (mask >> lane & 1) kernel_packing_orders[mask][place++] = lane;
-    return kernel_search_avx2;
-  }
+#define CHOSEN(name)                                                                                         \
+  (isa_chosen() == ISA_AVX512 ? name##_avx512 : isa_chosen() == ISA_AVX2 ? name##_avx2 : name##_portable)
+#else
+#define CHOSEN(name) name##_portable
 #endif
-  return kernel_search_portable;
+
+kernel_search *kernel_chosen(void) { return CHOSEN(kernel_search); }
+kernel_step *kernel_step_chosen(void) { return CHOSEN(kernel_step); }
+
+static size_t memory_bytes(const struct kernel_plan *plan) {
+  return sizeof(struct kernel_memory) + plan->planes * sizeof(((struct kernel_memory *)NULL)->stack[0]);
+}
+
+struct kernel_memory **kernel_memories_create(const struct kernel_plan *plan, int threads) {
+  struct kernel_memory **memories = memory_array(threads, sizeof(void *));
+  for (int thread = 0; memories && thread < threads; thread++) {
+    memories[thread] = pages_alloc(memory_bytes(plan));
+    if (!memories[thread]) return kernel_memories_destroy(memories, plan, threads), NULL;
+  }
+  return memories;
+}
+
+void kernel_memories_destroy(struct kernel_memory **memories, const struct kernel_plan *plan, int threads) {
+  for (int thread = 0; memories && thread < threads; thread++)
+    pages_free(memories[thread], memory_bytes(plan));
+  memory_free(memories);
 }
 
 static int word_of(int tile) { return (tile - 1) / TILES_PER_WORD; }
@@ -26,7 +49,7 @@ static void set_entry(struct small_table *table, int index, int value) {
 }
 
 // Unused fields are all ones, which is no cell.
-static void pack_cells(const struct board *board, int cells, uint32_t words[MAX_CELL_WORDS]) {
+void kernel_pack_cells(const struct board *board, int cells, uint32_t words[MAX_CELL_WORDS]) {
   memset(words, 0xFF, MAX_CELL_WORDS * sizeof *words);
   for (int cell = 0; cell < cells; cell++)
     if (cell != board->blank)
@@ -50,15 +73,22 @@ static void plan_view(struct kernel_view *planned, const struct view *view, int 
   }
 }
 
-static bool plan_tables(struct kernel_plan *plan, const struct views *views) {
+static int largest_pattern(const struct views *views) {
   int largest = MAX_PATTERN;
   while (!views->layouts[largest]) largest--;
-  if (largest > MAX_SLOTS) return false;
-  plan->slots = MAX(largest, 6);
+  return largest;
+}
+
+bool kernel_probes(const struct heuristic *heuristic) {
+  return heuristic->kind->kernel == KERNEL_TABLES && largest_pattern(heuristic->state) <= MAX_SLOTS;
+}
+
+static void plan_tables(struct kernel_plan *plan, const struct views *views) {
+  plan->slots = MAX(largest_pattern(views), 6);
   plan->view_count = views->count;
+  plan->planes += views->count;
   for (int i = 0; i < views->count; i++)
     plan_view(&plan->views[i], &views->each[i], views->puzzle->cells, plan->slots);
-  return true;
 }
 
 bool kernel_plan_create(struct kernel_plan *plan, const struct heuristic *heuristic) {
@@ -66,7 +96,8 @@ bool kernel_plan_create(struct kernel_plan *plan, const struct heuristic *heuris
   *plan = (struct kernel_plan){.kind = heuristic->kind->kernel,
                                .width = puzzle->width,
                                .cell_words = MAX(word_of(puzzle->cells - 1) + 1, 3)};
-  pack_cells(&puzzle->goal, puzzle->cells, plan->goal);
+  plan->planes = plan->cell_words + 1;
+  kernel_pack_cells(&puzzle->goal, puzzle->cells, plan->goal);
   for (int cell = 0; cell < puzzle->cells; cell++) {
     set_entry(&plan->row_start, cell, cell - puzzle->column[cell]);
     set_entry(&plan->column, cell, puzzle->column[cell]);
@@ -74,7 +105,9 @@ bool kernel_plan_create(struct kernel_plan *plan, const struct heuristic *heuris
     set_entry(&plan->home, key_of(puzzle->goal.tiles[cell]), cell);
     set_entry(&plan->home_column, key_of(puzzle->goal.tiles[cell]), puzzle->column[cell]);
   }
-  return plan->kind == KERNEL_TABLES ? plan_tables(plan, heuristic->state) : plan->kind != KERNEL_NONE;
+  if (!kernel_probes(heuristic)) return plan->kind == KERNEL_ZERO || plan->kind == KERNEL_MANHATTAN;
+  plan_tables(plan, heuristic->state);
+  return true;
 }
 
 bool kernel_push_root(const struct kernel_plan *plan, const struct heuristic *heuristic,
@@ -82,7 +115,7 @@ bool kernel_push_root(const struct kernel_plan *plan, const struct heuristic *he
                       const uint32_t *memo, struct kernel_memory *memory) {
   const int slack = plan->kind == KERNEL_TABLES ? 0 : budget - estimate;
   uint32_t words[MAX_CELL_WORDS];
-  pack_cells(board, heuristic->puzzle->cells, words);
+  kernel_pack_cells(board, heuristic->puzzle->cells, words);
   for (int word = 0; word < plan->cell_words; word++) memory->stack[word][0] = words[word];
   memory->stack[plan->cell_words][0] =
       edge << AUTOMATON_EDGE_SHIFT | board->blank << META_BLANK_SHIFT | slack;

@@ -4,9 +4,9 @@
 //
 // A node is a few 32-bit planes:
 //   cells  each tile's cell, five bits a tile and six tiles a word
-//   meta   the automaton's edge, the blank's cell, and the slack (bound less g less h) unless there are
-//   tables views  for each view of the tables: the patterns' bits as in pdb/views.h, and the slack in place
-//   of the sum
+//   meta   the automaton's edge, the blank's cell, and, without tables, the slack (bound less g less h)
+//   views  for each view of the tables: the patterns' bits as in pdb/views.h, and the slack in place of the
+//   sum
 #pragma once
 
 #include "search/deepening.h"
@@ -20,7 +20,7 @@ enum {
   META_BLANK_SHIFT = 7,
   MAX_SLACK = (1 << META_BLANK_SHIFT) - 1,
   MAX_SLOTS = 8, // tiles in a pattern
-  MAX_PLANES = MAX_CELL_WORDS + 1 + MAX_VIEWS,
+  MAX_PLANES = MAX_CELL_WORDS + 1 + MAX_VIEWS + 1,
   KERNEL_BATCH = 256,
   PLANE_PADDING = 48, // room for a vector past the end, and keeps the planes in different cache sets
   STACK_NODES = 12 << 10,
@@ -52,6 +52,8 @@ struct kernel_view {
 struct kernel_plan {
   enum kernel_kind kind;
   int width, cell_words, slots, view_count;
+  int planes; // with tables, a caller may add one, which children inherit
+  bool lazy;
   uint32_t goal[MAX_CELL_WORDS];
   struct small_table row_start, column; // by cell
   struct small_table home, home_column; // by tile key
@@ -60,14 +62,24 @@ struct kernel_plan {
 
 // One thread's arrays.
 struct kernel_memory {
-  uint32_t stack[MAX_PLANES][STACK_NODES + PLANE_PADDING];
+
   uint32_t batch[MAX_PLANES + 1][CHILD_NODES + PLANE_PADDING]; // the last plane has the moved tiles' keys
   uint32_t shifts[CHILD_NODES + PLANE_PADDING], entries[CHILD_NODES + PLANE_PADDING];
   const uint32_t *addresses[CHILD_NODES + PLANE_PADDING];
+  uint32_t stack[][STACK_NODES + PLANE_PADDING]; // as many as the plan has planes
 };
+
+// Whether the heuristic is tables that a kernel can look up.
+bool kernel_probes(const struct heuristic *heuristic);
 
 // False if no kernel computes that heuristic.
 bool kernel_plan_create(struct kernel_plan *plan, const struct heuristic *heuristic);
+
+// One for each thread. NULL when the memory is not there.
+struct kernel_memory **kernel_memories_create(const struct kernel_plan *plan, int threads);
+void kernel_memories_destroy(struct kernel_memory **memories, const struct kernel_plan *plan, int threads);
+
+void kernel_pack_cells(const struct board *board, int cells, uint32_t words[MAX_CELL_WORDS]);
 
 // Puts a root, with `budget` moves left, on the stack. False if its slack does not fit.
 bool kernel_push_root(const struct kernel_plan *plan, const struct heuristic *heuristic,
@@ -79,10 +91,17 @@ typedef bool kernel_search(const struct kernel_plan *plan, const uint32_t *after
                            struct kernel_memory *memory, const struct task_ticket *ticket,
                            struct counts *counts);
 
-kernel_search kernel_search_portable, kernel_search_avx2, kernel_search_avx512;
+// With tables only: replaces the stack's `count` nodes, at most a batch, by their children. Returns their
+// number.
+typedef int kernel_step(const struct kernel_plan *plan, const uint32_t *after, struct kernel_memory *memory,
+                        int count);
 
-// The one for the chosen code path.
+kernel_search kernel_search_portable, kernel_search_avx2, kernel_search_avx512;
+kernel_step kernel_step_portable, kernel_step_avx2, kernel_step_avx512;
+
+// The ones for the chosen code path.
 kernel_search *kernel_chosen(void);
+kernel_step *kernel_step_chosen(void);
 
 // AVX2 has no instruction to pack lanes. For each mask of eight, the numbers of its lanes.
 extern uint32_t kernel_packing_orders[256][8];

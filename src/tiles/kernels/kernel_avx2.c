@@ -6,3 +6,8 @@ bool kernel_search_avx2(const struct kernel_plan *plan, const uint32_t *after, s
                         const struct task_ticket *ticket, struct counts *counts) {
   return search_in_lanes(plan, after, memory, ticket, counts);
 }
+
+int kernel_step_avx2(const struct kernel_plan *plan, const uint32_t *after, struct kernel_memory *memory,
+                     int count) {
+  return step_in_lanes(plan, after, memory, count);
+}

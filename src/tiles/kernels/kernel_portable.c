@@ -7,3 +7,8 @@ bool kernel_search_portable(const struct kernel_plan *plan, const uint32_t *afte
                             struct counts *counts) {
   return search_in_lanes(plan, after, memory, ticket, counts);
 }
+
+int kernel_step_portable(const struct kernel_plan *plan, const uint32_t *after, struct kernel_memory *memory,
+                         int count) {
+  return step_in_lanes(plan, after, memory, count);
+}

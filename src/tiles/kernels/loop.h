@@ -5,8 +5,19 @@
 
 #include "tiles/kernels/probe.h"
 
+static bool expand_table_batch(struct kernel_run *run, int count) {
+  return run->plan->cell_words == 3 ? expand_with_tables(run, count, 3) : expand_with_tables(run, count, 4);
+}
+
+ALWAYS_INLINE int step_in_lanes(const struct kernel_plan *plan, const uint32_t *after,
+                                struct kernel_memory *memory, int count) {
+  struct kernel_run run = {plan, after, memory, .top = count};
+  expand_table_batch(&run, count);
+  return run.top;
+}
+
 ALWAYS_INLINE bool expand_batch(struct kernel_run *run, int count, int words) {
-  if (run->plan->kind == KERNEL_TABLES) return expand_with_tables(run, count, words);
+  if (run->plan->kind == KERNEL_TABLES) return expand_table_batch(run, count);
   if (run->plan->kind == KERNEL_MANHATTAN) return expand_without_tables(run, count, words, KERNEL_MANHATTAN);
   return expand_without_tables(run, count, words, KERNEL_ZERO);
 }
@@ -20,9 +31,9 @@ ALWAYS_INLINE bool search_in_lanes(const struct kernel_plan *plan, const uint32_
   bool found = false;
   for (unsigned batches = 1; run.top && !found && !task_cancelled(ticket); batches++) {
     int count = run.top > CROWDED ? 1 : MIN(run.top, KERNEL_BATCH);
-    run.generated = 0;
+    run.generated = run.lookups = 0;
     found = plan->cell_words == 3 ? expand_batch(&run, count, 3) : expand_batch(&run, count, 4);
-    counts_add(counts, (struct counts){count, run.generated});
+    counts_add(counts, (struct counts){count, run.generated, run.lookups});
     if (batches % BATCHES_A_HEARTBEAT == 0) crew_heartbeat(ticket, counts);
   }
   return found;

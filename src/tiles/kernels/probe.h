@@ -75,8 +75,8 @@ ALWAYS_INLINE void request_entries(const struct kernel_view *view, struct kernel
 // Updates one view's plane and packs the survivors: onto the stack after the last view. Returns their number.
 ALWAYS_INLINE int apply_entries(struct kernel_run *run, int view, int count, int words) {
   struct kernel_memory *restrict memory = run->memory;
-  const int own_plane = words + 1 + view, planes = words + 1 + run->plan->view_count;
-  const bool last = own_plane + 1 == planes;
+  const int own_plane = words + 1 + view, planes = run->plan->planes;
+  const bool last = view + 1 == run->plan->view_count;
   uint32_t *to = last ? memory->stack[0] + run->top : memory->batch[0];
   const size_t stride = last ? COUNT_OF(memory->stack[0]) : COUNT_OF(memory->batch[0]);
   uint32_t read[CHILD_NODES + LANES];
@@ -115,7 +115,7 @@ ALWAYS_INLINE bool expand_with_tables(struct kernel_run *run, int count, int wor
           lanes_pack(memory->batch[word] + made, child.allowed, child.cells[word]);
       lanes_pack(memory->batch[words] + made, child.allowed, child.meta);
       lanes_pack(memory->batch[KEY_PLANE] + made, child.allowed, child.tile_key);
-      for (int plane = words + 1; plane <= words + plan->view_count; plane++)
+      for (int plane = words + 1; plane < plan->planes; plane++)
         lanes_pack(memory->batch[plane] + made, child.allowed, LOAD(memory->stack[plane] + first));
       made += mask_count(child.allowed);
       at_goal |= child.at_goal;
@@ -126,6 +126,7 @@ ALWAYS_INLINE bool expand_with_tables(struct kernel_run *run, int count, int wor
     if (plan->slots == 6) request_entries(&plan->views[view], memory, made, words, 6);
     if (plan->slots == 7) request_entries(&plan->views[view], memory, made, words, 7);
     if (plan->slots == 8) request_entries(&plan->views[view], memory, made, words, 8);
+    run->lookups += made;
     made = apply_entries(run, view, made, words);
   }
   run->top += made;

@@ -70,7 +70,7 @@ struct kernel_run {
   const uint32_t *after;
   struct kernel_memory *memory;
   int top; // nodes on the stack
-  uint64_t generated;
+  uint64_t generated, lookups;
 };
 
 // Replaces the top `count` nodes by their children. True if one is the goal.

@@ -156,34 +156,3 @@ enum status cache_obtain(struct pdb *pdb, const struct cache_policy *policy, str
   if (status == STATUS_INVALID) notice("%s: %s; rebuilding it", path.text, error->message);
   return needs_building(status) ? build_and_save(pdb, path.text, policy, error) : status;
 }
-
-static enum status compare_with_rebuilt(int file, const struct pdb_header *header, struct error *error) {
-  const struct pdb_spec spec = pdb_header_spec(header);
-  const int tiles = __builtin_popcount(spec.home);
-  if (layout_least_bytes(spec.shape.width * spec.shape.height, tiles) > (double)header->bytes)
-    return fail(error, STATUS_INVALID, "its header is corrupt");
-  struct layout *layout = layout_create(spec.shape, tiles);
-  if (!layout) return STATUS_MEMORY_LIMIT;
-  const size_t bytes = layout_bytes(layout);
-  struct pdb stored = {spec, layout, pages_alloc(bytes)}, rebuilt = {spec, layout, pages_alloc(bytes)};
-  enum status status = stored.bits && rebuilt.bits ? pdb_read(file, &stored, error) : STATUS_MEMORY_LIMIT;
-  if (!status) status = build(&rebuilt, BUILDER_BITSET);
-  if (!status && memcmp(stored.bits, rebuilt.bits, bytes) != 0)
-    status = fail(error, STATUS_INVALID, "its checksum holds, but its distances are wrong");
-  pages_free(stored.bits, bytes);
-  pages_free(rebuilt.bits, bytes);
-  layout_destroy(layout);
-  return status;
-}
-
-enum status cache_verify(const char *path, struct error *error) {
-  int file = open(path, O_RDONLY | O_CLOEXEC);
-  if (file < 0) return fail(error, STATUS_INVALID, "%s", strerror(errno));
-  struct pdb_header header;
-  enum status status = pdb_read_header(file, &header, error);
-  if (!status) status = compare_with_rebuilt(file, &header, error);
-  if (status == STATUS_MEMORY_LIMIT)
-    fail(error, status, "checking it needs %s; raise --memory", size_text(4.1 * (double)header.bytes).text);
-  close(file);
-  return status;
-}

@@ -29,6 +29,3 @@ bool cache_has(const struct pdb_spec *spec);
 enum status cache_obtain(struct pdb *pdb, const struct cache_policy *policy, struct error *error);
 
 void cache_remove_leftovers(void);
-
-// Reads a table's file, builds the table afresh and compares every bit. STATUS_INVALID if it is wrong.
-enum status cache_verify(const char *path, struct error *error);

@@ -1,17 +1,7 @@
-// Table look-ups for one board at a time. The kernels have their own, for batches.
+#include "tiles/pdb/lookup.h"
+
 #include "tiles/pdb/order.h"
 #include "tiles/pdb/views.h"
-
-// A pattern's state, in its table's frame.
-struct placing {
-  uint32_t set;
-  int blank;
-  uint8_t cells[MAX_PATTERN];
-};
-
-struct entry {
-  unsigned bit, parity;
-};
 
 static void locate_tiles(const struct board *board, int cells, uint8_t *cell_of) {
   for (int cell = 0; cell < cells; cell++) cell_of[board->tiles[cell]] = cell;
@@ -26,28 +16,44 @@ static struct placing place(const struct pattern *pattern, const uint8_t *cell_o
   return placing;
 }
 
-static struct entry look_up(const struct pdb *table, const struct placing *placing) {
+struct entry placing_entry(const struct pdb *table, const struct placing *placing) {
   const struct set_record *record = layout_record(table->layout, placing->set);
   uint32_t order = order_of(placing->cells, table->layout->tiles);
   return (struct entry){pdb_bit(table, record_cohort(record, placing->blank), order), record_parity(record)};
 }
 
+int placing_moves(const struct pdb *table, const struct placing *placing, struct pattern_move *moves) {
+  const struct layout *layout = table->layout;
+  return layout_moves(layout, placing->set,
+                      layout_region(layout, layout->all_cells & ~placing->set, placing->blank), moves);
+}
+
+struct placing placing_after(struct placing placing, struct pattern_move move) {
+  placing.set ^= 1U << move.from | 1U << move.to;
+  placing.blank = move.from;
+  *(uint8_t *)memchr(placing.cells, move.from, sizeof placing.cells) = move.to;
+  return placing;
+}
+
 // Makes a move that leads nearer. Only the goal has none.
 static bool step_nearer(const struct pdb *table, struct placing *placing, unsigned *bit) {
   struct pattern_move moves[MAX_PATTERN_MOVES];
-  uint32_t region = region_around(table->spec.shape, placing->set, placing->blank);
-  for (int i = layout_moves(table->layout, placing->set, region, moves); i--;) {
-    struct placing child = *placing;
-    child.set ^= 1U << moves[i].from | 1U << moves[i].to;
-    child.blank = moves[i].from;
-    *(uint8_t *)memchr(child.cells, moves[i].from, sizeof child.cells) = moves[i].to;
-    struct entry entry = look_up(table, &child);
+  for (int i = placing_moves(table, placing, moves); i--;) {
+    const struct placing child = placing_after(*placing, moves[i]);
+    const struct entry entry = placing_entry(table, &child);
     if (pdb_moved_farther(*bit, entry.bit, entry.parity)) continue;
     *placing = child;
     *bit = entry.bit;
     return true;
   }
   return false;
+}
+
+int placing_distance(const struct pdb *table, struct placing placing) {
+  unsigned bit = placing_entry(table, &placing).bit;
+  int steps = 0;
+  while (steps < BFS_MAX_DEPTH && step_nearer(table, &placing, &bit)) steps++;
+  return steps;
 }
 
 int views_evaluate(const struct views *views, const struct board *board, uint32_t *words) {
@@ -59,9 +65,8 @@ int views_evaluate(const struct views *views, const struct board *board, uint32_
     for (int number = 0; number < view->count; number++) {
       const struct pdb *table = view->patterns[number].table;
       struct placing placing = place(&view->patterns[number], cell_of);
-      unsigned bit = look_up(table, &placing).bit;
-      *words |= bit << view_bit_shift(number);
-      for (int steps = 0; steps < BFS_MAX_DEPTH && step_nearer(table, &placing, &bit); steps++) ++*words;
+      *words +=
+          (placing_entry(table, &placing).bit << view_bit_shift(number)) + placing_distance(table, placing);
     }
     greatest = MAX(greatest, *words & view->sum_mask);
   }
@@ -75,7 +80,7 @@ int views_update(const struct views *views, const struct board *board, int moved
   for (const struct view *view = views->each; view < views->each + views->count; view++, words++) {
     const int number = view->pattern_of[moved_tile], shift = view_bit_shift(number);
     struct placing placing = place(&view->patterns[number], cell_of);
-    struct entry entry = look_up(view->patterns[number].table, &placing);
+    struct entry entry = placing_entry(view->patterns[number].table, &placing);
     unsigned parent_bit = *words >> shift & 1;
     *words = (*words ^ (parent_bit ^ entry.bit) << shift) +
              2 * pdb_moved_farther(parent_bit, entry.bit, entry.parity) - 1;

@@ -5,8 +5,6 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-// A letter for each cell's pattern, for a blank whose home is the first cell. That cell's letter serves goals
-// that have a tile there.
 static const struct named_partition {
   const char *name;
   int side;
@@ -27,13 +25,28 @@ static int towards_blank(const struct puzzle *puzzle) {
          (2 * puzzle->row[puzzle->goal.blank] >= puzzle->height ? FLIP_ROWS : 0);
 }
 
-static void lay_named(struct partition *partition, const struct puzzle *puzzle, const char *patterns) {
+static void add_single_tiles(struct partition *partition, const struct puzzle *puzzle) {
+  uint32_t taken = 1U << puzzle->goal.blank;
+  for (int i = 0; i < partition->count; i++) taken |= partition->homes[i];
+  for (int cell = 0; cell < puzzle->cells; cell++) add_pattern(partition, 1U << cell & ~taken);
+}
+
+enum status partition_check_side(const struct puzzle *puzzle, const char *name, int side,
+                                 struct error *error) {
+  if (puzzle->width == side && puzzle->height == side) return STATUS_OK;
+  return fail(error, STATUS_INVALID, "pdb:%s is for %dx%d boards, not %dx%d; pdb:blocks-6 fits any", name,
+              side, side, puzzle->width, puzzle->height);
+}
+
+void partition_draw(struct partition *partition, const struct puzzle *puzzle, const char *patterns) {
+  partition->count = 0;
   const struct shape shape = {puzzle->width, puzzle->height};
   for (char letter = 'a'; strchr(patterns, letter); letter++) {
     uint32_t home = 0;
     for (int cell = 0; cell < puzzle->cells; cell++) home |= (uint32_t)(patterns[cell] == letter) << cell;
     add_pattern(partition, set_under(shape, towards_blank(puzzle), home) & ~(1U << puzzle->goal.blank));
   }
+  add_single_tiles(partition, puzzle);
 }
 
 // Walks from the corner farthest from the blank, in bands that are two or three cells across, and cuts the
@@ -63,9 +76,9 @@ static enum status parse_lists(struct partition *partition, const struct puzzle 
   uint32_t home = 0, taken = 1U << puzzle->goal.blank;
   for (const char *next = text;;) {
     char *end;
-    next += strspn(next, " ");
+    next += strspn(next, " \t");
     long tile = strtol(next, &end, 10);
-    end += strspn(end, " ");
+    end += strspn(end, " \t");
     if (!isdigit((unsigned char)*next) || !strchr(",/", *end))
       return fail(error, STATUS_INVALID, "pdb:%s is not a partition; write one as pdb:1,2,3,4/5,6,7,8", text);
     if (tile < 1 || tile >= puzzle->cells)
@@ -79,7 +92,7 @@ static enum status parse_lists(struct partition *partition, const struct puzzle 
     if (!*end) break;
     next = end + 1;
   }
-  for (int cell = 0; cell < puzzle->cells; cell++) add_pattern(partition, 1U << cell & ~taken);
+  add_single_tiles(partition, puzzle);
   return STATUS_OK;
 }
 
@@ -88,10 +101,8 @@ enum status partition_parse(struct partition *partition, const struct puzzle *pu
   partition->count = 0;
   for (const struct named_partition *named = NAMED; named < NAMED + COUNT_OF(NAMED); named++) {
     if (strcmp(text, named->name) != 0) continue;
-    if (puzzle->width != named->side || puzzle->height != named->side)
-      return fail(error, STATUS_INVALID, "pdb:%s is for %dx%d boards, not %dx%d; pdb:blocks-6 fits any", text,
-                  named->side, named->side, puzzle->width, puzzle->height);
-    return lay_named(partition, puzzle, named->patterns), STATUS_OK;
+    if (partition_check_side(puzzle, text, named->side, error)) return STATUS_INVALID;
+    return partition_draw(partition, puzzle, named->patterns), STATUS_OK;
   }
   char *end;
   long size = strncmp(text, "blocks-", 7) == 0 ? strtol(text + 7, &end, 10) : 0;

@@ -12,3 +12,11 @@ struct partition {
 // ("1,2,3/4,5,6"). Each tile left out becomes a pattern of its own, whose distance is its Manhattan distance.
 enum status partition_parse(struct partition *partition, const struct puzzle *puzzle, const char *text,
                             struct error *error);
+
+// From a letter for each cell's pattern, drawn for a blank whose home is the first cell. That cell's letter,
+// if it has one, serves goals that have a tile there.
+void partition_draw(struct partition *partition, const struct puzzle *puzzle, const char *patterns);
+
+// Refuses the partition or collection of that name unless the board is a square of that side.
+enum status partition_check_side(const struct puzzle *puzzle, const char *name, int side,
+                                 struct error *error);

@@ -39,5 +39,10 @@ static inline unsigned pdb_moved_farther(unsigned parent_bit, unsigned child_bit
 // pdb->bits, which must be zero, unless that is NULL. Takes twice layout_bytes of its own.
 enum status pdb_sweep(const struct pdb *pdb, int max_depth, struct layers *layers);
 
+// Checks the invariants that make the bits right, outward from the goal: the goal's bit stands for distance
+// 0; a state next to one at distance d is at distance d - 1, or else its bit stands for d + 1; no other bit
+// is set. Takes twice layout_bytes.
+enum status pdb_check(const struct pdb *pdb, bool *holds);
+
 // The same bits from the general breadth-first search on the lock-free table. Far slower, and independent.
 enum status pdb_search(const struct pdb *pdb);

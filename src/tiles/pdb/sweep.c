@@ -13,7 +13,9 @@ struct sweep {
   struct shuffles shuffles;
   size_t rows; // in a cohort
   uint64_t *visited, *frontier;
-  uint64_t *marks;       // the table, on the levels whose bit is 1
+  uint64_t *bits;        // the table, or NULL
+  uint64_t level_bit;    // in every place of a word
+  atomic_bool *wrong;    // when checking the table, instead of writing it
   uint16_t *unvisited;   // by row
   uint16_t *in_frontier; // by row: the bits set in its frontier
 };
@@ -40,8 +42,12 @@ static uint64_t settle_row(const struct sweep *sweep, size_t row, const uint64_t
     visited[word] |= reached[word];
     found += count_bits(frontier[word]);
   }
-  for (size_t word = 0; sweep->marks && word < words; word++)
-    sweep->marks[row * words + word] |= frontier[word];
+  uint64_t differing = 0;
+  for (size_t word = 0; sweep->wrong && word < words; word++)
+    differing |= frontier[word] & (sweep->bits[row * words + word] ^ sweep->level_bit);
+  if (differing) *sweep->wrong = true;
+  for (size_t word = 0; !sweep->wrong && sweep->bits && sweep->level_bit && word < words; word++)
+    sweep->bits[row * words + word] |= frontier[word];
   sweep->unvisited[row] -= found;
   sweep->in_frontier[row] = found;
   return found;
@@ -138,7 +144,7 @@ static enum status sweep_levels(struct sweep *sweep, const struct pdb *pdb, int 
       settle_row(sweep, record_cohort(goal, __builtin_ctz(pdb->spec.blank_region)) * sweep->rows,
                  (uint64_t[MAX_ROW_WORDS]){1});
   for (int depth = 1; depth <= max_depth; depth++) {
-    sweep->marks = pdb_bit_for(depth, record_parity(goal)) ? pdb->bits : NULL;
+    sweep->level_bit = -(uint64_t)pdb_bit_for(depth, record_parity(goal));
     uint64_t found = sweep_level(sweep, (depth + record_parity(goal)) % 2);
     if (!found || stop_requested()) break;
     total += layers->states[layers->count++] = found;
@@ -146,12 +152,18 @@ static enum status sweep_levels(struct sweep *sweep, const struct pdb *pdb, int 
       progress_show((double)total / reachable, "%s of %d tiles, depth %d", pdb->bits ? "table" : "census",
                     layout->tiles, depth);
   }
+  for (size_t word = 0; sweep->wrong && word < layout_bytes(layout) / sizeof(uint64_t); word++)
+    if (sweep->bits[word] & ~sweep->visited[word]) *sweep->wrong = true;
   return stop_status();
 }
 
-enum status pdb_sweep(const struct pdb *pdb, int max_depth, struct layers *layers) {
+static enum status sweep_table(const struct pdb *pdb, int max_depth, struct layers *layers,
+                               atomic_bool *wrong) {
   const struct layout *layout = pdb->layout;
-  struct sweep sweep = {.layout = layout, .rows = CEIL_DIV(layout->cohort_words, MAX_ROW_WORDS)};
+  struct sweep sweep = {.layout = layout,
+                        .rows = CEIL_DIV(layout->cohort_words, MAX_ROW_WORDS),
+                        .bits = pdb->bits,
+                        .wrong = wrong};
   sweep.visited = pages_alloc(layout_bytes(layout));
   const size_t frontier_bytes = layout_bytes(layout) + MAX_ROW_WORDS * sizeof(uint64_t);
   sweep.frontier = pages_alloc(frontier_bytes);
@@ -166,5 +178,17 @@ enum status pdb_sweep(const struct pdb *pdb, int max_depth, struct layers *layer
   memory_free(sweep.unvisited);
   pages_free(sweep.frontier, frontier_bytes);
   pages_free(sweep.visited, layout_bytes(layout));
+  return status;
+}
+
+enum status pdb_sweep(const struct pdb *pdb, int max_depth, struct layers *layers) {
+  return sweep_table(pdb, max_depth, layers, NULL);
+}
+
+enum status pdb_check(const struct pdb *pdb, bool *holds) {
+  struct layers layers;
+  atomic_bool wrong = false;
+  const enum status status = sweep_table(pdb, BFS_MAX_DEPTH, &layers, &wrong);
+  *holds = !wrong;
   return status;
 }

@@ -34,7 +34,7 @@ static void plan_pattern(struct views *views, uint32_t home, struct pattern *pat
           puzzle->goal.tiles[cell];
 }
 
-static void add_view(struct views *views, const struct partition *partition) {
+void views_add(struct views *views, const struct partition *partition) {
   struct view *view = &views->each[views->count++];
   view->count = partition->count;
   view->sum_mask = UINT32_MAX >> partition->count;
@@ -45,20 +45,30 @@ static void add_view(struct views *views, const struct partition *partition) {
   }
 }
 
-// False if no symmetry that keeps the blank's home gives another partition.
-static bool reflect(const struct puzzle *puzzle, const struct partition *partition, struct partition *image) {
-  const struct shape shape = {puzzle->width, puzzle->height};
-  image->count = partition->count;
-  for (int symmetry = shape.width == shape.height ? SYMMETRIES : TRANSPOSE; --symmetry;) {
-    if (cell_under(shape, symmetry, puzzle->goal.blank) != puzzle->goal.blank) continue;
+static bool has_view(const struct views *views, const struct partition *partition) {
+  for (const struct view *view = views->each; view < views->each + views->count; view++) {
+    uint32_t homes[MAX_CELLS] = {0};
+    for (int tile = 1; tile < views->puzzle->cells; tile++)
+      homes[view->pattern_of[tile]] |= 1U << views->puzzle->home[tile];
     int same = 0;
-    for (int i = 0; i < partition->count; i++) {
-      image->homes[i] = set_under(shape, symmetry, partition->homes[i]);
-      for (int j = 0; j < partition->count; j++) same += image->homes[i] == partition->homes[j];
-    }
-    if (same < partition->count) return true;
+    for (int i = 0; i < partition->count; i++)
+      for (int j = 0; j < view->count; j++) same += partition->homes[i] == homes[j];
+    if (same == partition->count) return true;
   }
   return false;
+}
+
+// Adds the partition's first new image under a symmetry that keeps the blank's home, if it has one.
+static void add_reflection(struct views *views, const struct partition *partition) {
+  const struct puzzle *puzzle = views->puzzle;
+  const struct shape shape = {puzzle->width, puzzle->height};
+  struct partition image = *partition;
+  for (int symmetry = shape.width == shape.height ? SYMMETRIES : TRANSPOSE; --symmetry;) {
+    if (cell_under(shape, symmetry, puzzle->goal.blank) != puzzle->goal.blank) continue;
+    for (int i = 0; i < partition->count; i++)
+      image.homes[i] = set_under(shape, symmetry, partition->homes[i]);
+    if (!has_view(views, &image)) return views_add(views, &image);
+  }
 }
 
 static enum status too_large(const struct views *views, const char *how, double bytes, struct error *error) {
@@ -67,21 +77,26 @@ static enum status too_large(const struct views *views, const char *how, double 
               how, size_text(bytes).text, size_text((double)memory_limit()).text);
 }
 
-enum status views_plan(struct views *views, const struct puzzle *puzzle, const char *partition,
+enum status views_plan(struct views *views, const struct puzzle *puzzle, const char *name,
                        struct error *error) {
   views->puzzle = puzzle;
-  views->name = partition;
-  struct partition parsed, image;
-  if (partition_parse(&parsed, puzzle, partition, error)) return STATUS_INVALID;
-  for (int i = 0; i < parsed.count; i++) {
-    int tiles = __builtin_popcount(parsed.homes[i]);
-    if (tiles > MAX_PATTERN)
-      return fail(error, STATUS_INVALID,
-                  "pdb:%s needs at least %s: it has a pattern of %d tiles, and the limit is %d", partition,
-                  size_text(layout_least_bytes(puzzle->cells, tiles)).text, tiles, MAX_PATTERN);
+  views->name = name;
+  struct collection collection;
+  enum status status = collection_parse(&collection, puzzle, name, error);
+  if (status) return status;
+  for (const struct partition *partition = collection.each; partition < collection.each + collection.count;
+       partition++) {
+    for (int i = 0; i < partition->count; i++) {
+      int tiles = __builtin_popcount(partition->homes[i]);
+      if (tiles > MAX_PATTERN)
+        return fail(error, STATUS_INVALID,
+                    "pdb:%s needs at least %s: it has a pattern of %d tiles, and the limit is %d", name,
+                    size_text(layout_least_bytes(puzzle->cells, tiles)).text, tiles, MAX_PATTERN);
+    }
+    if (has_view(views, partition)) continue;
+    views_add(views, partition);
+    add_reflection(views, partition);
   }
-  add_view(views, &parsed);
-  if (reflect(puzzle, &parsed, &image)) add_view(views, &image);
   return STATUS_OK;
 }
 

@@ -7,9 +7,9 @@
 #pragma once
 
 #include "tiles/pdb/cache.h"
-#include "tiles/pdb/partition.h"
+#include "tiles/pdb/collection.h"
 
-enum { MAX_VIEWS = 2, MAX_TABLES = MAX_VIEWS * MAX_CELLS };
+enum { MAX_VIEWS = 2 * MAX_PARTITIONS, MAX_TABLES = MAX_VIEWS * MAX_CELLS };
 
 struct pattern {
   const struct pdb *table;
@@ -34,9 +34,12 @@ struct views {
   struct layout *layouts[MAX_PATTERN + 1]; // by the number of tiles
 };
 
-// Works out the views and their tables' specs, in a zeroed struct. Allocates nothing.
-enum status views_plan(struct views *views, const struct puzzle *puzzle, const char *partition,
+// Works out the views of a collection and their tables' specs, in a zeroed struct. Keeps no memory.
+enum status views_plan(struct views *views, const struct puzzle *puzzle, const char *name,
                        struct error *error);
+
+// The same for one more view, as it is.
+void views_add(struct views *views, const struct partition *partition);
 
 // Loads or builds the tables. If they cannot fit, says what they need.
 enum status views_obtain(struct views *views, const struct cache_policy *policy, struct error *error);
