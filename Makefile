@@ -16,14 +16,18 @@ AVX2 := -mavx2 -mbmi -mbmi2 -mpopcnt
 AVX512 := $(AVX2) -mavx512f -mavx512bw -mavx512dq -mavx512vl
 isa_flags = $(if $(filter %_avx2.c,$1),$(AVX2))$(if $(filter %_avx512.c,$1),$(AVX512))
 
-SOURCES := $(sort $(shell find src -name '*.c'))
+MPI_SOURCES := $(wildcard src/mpi/*.c)
+SOURCES := $(filter-out $(MPI_SOURCES),$(sort $(shell find src -name '*.c')))
 ifeq ($(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),)
 SOURCES := $(filter-out %_avx2.c %_avx512.c,$(SOURCES))
 endif
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 ENGINE := $(filter-out $(BUILD)/src/cli/%,$(OBJECTS))
+MPI_OBJECTS := $(MPI_SOURCES:%.c=$(BUILD)/%.o)
+# Open MPI's wrapper is only asked for its flags, so that one compiler builds everything.
+MPICC ?= mpicc
 
-.PHONY: all objects table-rate help clean libraries-present FORCE
+.PHONY: all objects mpi table-rate help clean libraries-present mpi-present FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -34,6 +38,18 @@ objects: $(OBJECTS)
 $(BUILD)/searchbench: $(OBJECTS)
 	@echo "  link $@"
 	@$(CC) $(COMPILE) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+
+mpi: ## install Open MPI if it is missing, and build searchbench-mpi
+	@MPICC='$(MPICC)' scripts/setup.sh build mpi
+	@$(MAKE) $(BUILD)/searchbench-mpi
+
+$(BUILD)/searchbench-mpi: $(MPI_OBJECTS) $(filter-out %/cli/main.o,$(OBJECTS))
+	@echo "  link $@"
+	@$(CC) $(COMPILE) $(LDFLAGS) $^ $(LIBRARIES) $(shell $(MPICC) --showme:link) -o $@
+
+$(MPI_OBJECTS): | mpi-present
+$(MPI_OBJECTS) $(addprefix tidy/,$(MPI_SOURCES)): private PREPROCESS += \
+  $(addprefix -isystem ,$(shell $(MPICC) --showme:incdirs))
 
 $(BUILD)/table_rate: $(BUILD)/bench/tools/table_rate.o $(ENGINE)
 	@$(CC) $(COMPILE) $(LDFLAGS) $^ $(LIBRARIES) -o $@
@@ -56,6 +72,9 @@ $(BUILD)/flags: FORCE
 
 libraries-present:
 	@CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' scripts/setup.sh --check build
+
+mpi-present:
+	@MPICC='$(MPICC)' scripts/setup.sh --check mpi
 
 help: ## list the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 14

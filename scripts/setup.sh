@@ -1,9 +1,9 @@
 #!/bin/sh
-# Installs the Debian packages that are missing for the given groups (build, bench, test, ci).
+# Installs the Debian packages that are missing for the given groups (build, mpi, bench, test, ci).
 # With --check, or with SEARCHBENCH_INSTALL=no, it only names them.
 set -eu
 
-# group, package, and how to see that it is there: a program, a header, or (dpkg) the package itself
+# group, package, and how to see that it is there: a program, a header, one of MPI, or (dpkg) the package
 needs() {
   cat <<EOF
 build gcc program ${CC:-cc}
@@ -14,6 +14,8 @@ build libxxhash-dev header xxhash.h
 build libjansson-dev header jansson.h
 build libgmp-dev header gmp.h
 build libcadical-dev header ccadical.h
+mpi openmpi-bin program mpirun
+mpi libopenmpi-dev mpi mpi.h
 bench python3 program python3
 bench hyperfine program hyperfine
 bench gnuplot-nox program gnuplot
@@ -36,6 +38,7 @@ present() {
   case $2 in
   program) command -v "${3%% *}" ;;
   header) printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$3" | ${CC:-cc} ${CPPFLAGS:-} -E - ;;
+  mpi) folders=$(${MPICC:-mpicc} --showme:incdirs) && test -f "${folders%% *}/$3" ;;
   dpkg) dpkg-query -W -f '${Status}' "$1" | grep 'ok installed' ;;
   esac >/dev/null 2>&1
 }

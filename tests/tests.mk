@@ -7,11 +7,11 @@ LINTED_C := $(filter-out %/yardstick.c,$(shell find src tests bench -name '*.[ch
 .PHONY: test test-programs fuzz lint format
 
 test: ## install what is missing, build, and run the tests (ONLY=word picks test files by name)
-	@scripts/setup.sh build bench test
+	@scripts/setup.sh build mpi bench test
 	@$(MAKE) test-programs
 	@python3 tests/run.py $(BUILD) $(ONLY)
 
-test-programs: all $(UNIT_TESTS)
+test-programs: all $(BUILD)/searchbench-mpi $(UNIT_TESTS)
 
 $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(UNIT_SUPPORT) $(ENGINE)
 	@$(CC) $(COMPILE) $(LDFLAGS) $^ -lcmocka $(LIBRARIES) -o $@

@@ -17,11 +17,11 @@
 
 enum { MAX_OPTIONS = 48, FIRST_OPTION_CODE = 256, HELP_COLUMN = 26 };
 
-struct common_options common;
+struct common_options common = {.cpu_sharers = 1, .memory_sharers = 1};
 static bool wants_help;
 
 static const struct option_spec COMMON_OPTIONS[] = {
-    {"threads", "N", OPTION_INTEGER, &common.threads, "default: the CPUs that this process may use", 1,
+    {"threads", "N", OPTION_INTEGER, &common.threads_asked, "default: the CPUs that this process may use", 1,
      MAX_THREADS},
     {"memory", "SIZE", OPTION_BYTES, &common.memory, "one cap on everything, such as 512M or 4G"},
     {"timeout", "SECONDS", OPTION_NUMBER, &common.timeout, "for each instance, every phase included", 1e-6,
@@ -126,23 +126,28 @@ static void print_options(const struct option_spec *spec) {
   }
 }
 
-static void print_help(const struct command *command) {
-  printf("Usage: searchbench %s [OPTION...] %s\n\n%s\n\nOptions:\n", command->name, command->operands,
+static void print_help(const char *program, const struct command *command) {
+  printf("Usage: %s %s [OPTION...] %s\n\n%s\n\nOptions:\n", program, command->name, command->operands,
          command->summary);
   print_options(command->options);
   print_options(COMMON_OPTIONS);
   printf("\nExamples:\n%s", command->examples);
 }
 
-int command_main(const struct command *command, int count, char **arguments) {
+enum status command_apply_options(struct error *error) {
+  const int share = MAX(machine_cpus() / common.cpu_sharers, 1);
+  common.threads = threads_use(common.threads_asked ? (int)common.threads_asked : share);
+  memory_set_limit(common.memory ? common.memory : machine_memory() / common.memory_sharers);
+  return isa_choose(getenv("SEARCHBENCH_ISA"), error);
+}
+
+int command_main(const char *program, const struct command *command, int count, char **arguments) {
   if (command->passes_arguments) return command->run(count - 1, arguments + 1);
   struct error error;
   enum status status = parse_options(command, count, arguments, &error);
-  if (wants_help) return print_help(command), 0;
-  if (!status) status = isa_choose(getenv("SEARCHBENCH_ISA"), &error);
+  if (wants_help) return print_help(program, command), 0;
+  if (!status) status = command_apply_options(&error);
   if (status) return record_failure(status, &error);
-  common.threads = threads_use(common.threads ? (int)common.threads : machine_cpus());
-  memory_set_limit(common.memory ? common.memory : machine_memory());
   output_start(common.quiet);
   return command->run(count - optind, arguments + optind);
 }

@@ -1,6 +1,5 @@
 // A command is one file with one descriptor, listed in commands.def. Its options are a table, which also
-// makes its
-// --help.
+// makes its --help.
 #pragma once
 
 #include "base/status.h"
@@ -39,11 +38,15 @@ struct command {
 
 // The options of every command. By the time that it runs, threads, memory cap and code path are set.
 extern struct common_options {
-  long long threads;
+  long long threads, threads_asked;
   size_t memory;
   double timeout; // for the command to pass to stop_after at the start of each instance
   bool json, quiet;
+  int cpu_sharers, memory_sharers; // the ranks among which the defaults are divided
 } common;
 
+// Sets the threads, the memory cap and the code path.
+enum status command_apply_options(struct error *error);
+
 // Parses the arguments after the command's name, applies the common options and runs it.
-int command_main(const struct command *command, int count, char **arguments);
+int command_main(const char *program, const struct command *command, int count, char **arguments);

@@ -1,3 +1,5 @@
+#include "cli/solve.h"
+
 #include "base/memory.h"
 #include "base/progress.h"
 #include "base/stop.h"
@@ -6,9 +8,10 @@
 
 #include <limits.h>
 
-enum {
-  KEPT_SOLVERS = 6
-}; // so that a file that mixes sizes or goals does not reload its tables for each board
+// So that a file that mixes sizes or goals does not reload its tables for each board.
+enum { KEPT_SOLVERS = 6 };
+
+const struct cluster *solve_cluster;
 
 static struct {
   int algorithm, notation;
@@ -56,8 +59,16 @@ static enum status settle_options(struct solver_options *options, struct error *
   if (given.heuristic && heuristic_check_name(given.heuristic, error)) return STATUS_INVALID;
   if (given.heuristic && uninformed && strcmp(given.heuristic, "zero") != 0)
     notice("%s is uninformed, so it does not use --heuristic %s", algorithm_name(algorithm), given.heuristic);
-  *options = (struct solver_options){algorithm,      given.heuristic, given.weight,
-                                     given.textbook, common.timeout,  .checkpoint = given.checkpoint};
+  const bool serial = given.textbook || (best_first && algorithm != ALGO_HDASTAR);
+  if (solve_cluster && (serial || algorithm == ALGO_BFS))
+    notice("only idastar, iddfs and hdastar use every rank; this search runs on rank 0 alone");
+  *options = (struct solver_options){algorithm,
+                                     given.heuristic,
+                                     given.weight,
+                                     given.textbook,
+                                     common.timeout,
+                                     .checkpoint = given.checkpoint,
+                                     .cluster = solve_cluster};
   return STATUS_OK;
 }
 

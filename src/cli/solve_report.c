@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "cli/output.h"
 #include "cli/puzzle_io.h"
+#include "tiles/cluster.h"
 
 #include <inttypes.h>
 
@@ -14,6 +15,16 @@ static const char *heuristic_name(const struct solver *solver) {
 
 static int threads_used(const struct solver *solver) {
   return solver->options.algorithm == ALGO_ASTAR || solver->options.textbook ? 1 : solver->threads;
+}
+
+static int ranks_used(const struct solver *solver) {
+  const struct solver_options *options = &solver->options;
+  const bool alone = options->algorithm == ALGO_ASTAR || options->algorithm == ALGO_BFS || options->textbook;
+  return options->cluster && !alone ? options->cluster->ranks : 1;
+}
+
+static size_t peak_bytes(const struct solver *solver) {
+  return solver->options.cluster ? solver->options.cluster->peak_bytes() : memory_peak();
 }
 
 // What the user might do about the outcome, or nothing.
@@ -56,6 +67,10 @@ static void print_record(const struct solve_report *report, const char *message)
   const struct solver_options *options = &report->solver->options;
   json_t *record = record_new(report->status, result->seconds, result->setup_seconds);
   record_integer(record, "threads", threads_used(report->solver));
+  if (options->cluster) {
+    record_integer(record, "ranks", ranks_used(report->solver));
+    record_integer(record, "peak_bytes", (int64_t)peak_bytes(report->solver));
+  }
   record_puzzle(record, &report->solver->puzzle, &report->entry->board);
   record_text(record, "algo", algorithm_name(options->algorithm));
   record_text(record, "heuristic", heuristic_name(report->solver));
@@ -114,7 +129,9 @@ static void print_for_people(const struct solve_report *report) {
          algorithm_name(report->solver->options.algorithm), heuristic_name(report->solver),
          threads_used(report->solver), threads_used(report->solver) == 1 ? "" : "s", result->counts.expanded,
          result->counts.generated, result->seconds, result->setup_seconds,
-         size_text((double)memory_peak()).text);
+         size_text((double)peak_bytes(report->solver)).text);
+  if (ranks_used(report->solver) > 1)
+    printf("%d ranks; the threads and the memory are those of one\n", ranks_used(report->solver));
 }
 
 void solve_report_print(const struct solve_report *report) {

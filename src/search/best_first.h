@@ -6,7 +6,7 @@
 // h).
 #pragma once
 
-#include "search/space.h"
+#include "search/carrier.h"
 #include "table/queue.h"
 
 struct best_first {
@@ -45,5 +45,7 @@ int best_first_lower_bound(const struct best_first *search, int f);
 // A* (Hart, Nilsson and Raphael 1968), on one thread. A weight above 1 gives a path within that factor.
 enum status astar(const struct space *space, double weight, struct search_report *report);
 
-// Hash-distributed A*, on all threads. The space's owner steps must be modulo threads_count().
-enum status hdastar(const struct space *space, double weight, struct search_report *report);
+// Hash-distributed A*, on all threads and, with a carrier, all ranks. The space's owner steps must be modulo
+// the number of all those threads.
+enum status hdastar(const struct space *space, double weight, const struct carrier *carrier,
+                    struct search_report *report);

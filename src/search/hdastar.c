@@ -6,20 +6,22 @@
 // bound never passes the optimum, the first goal that is popped is optimal, and no thread wastes work above
 // it.
 //
-// `pending` counts busy threads and undelivered mail. A sender counts mail before posting it, and an idle
-// thread turns busy only by taking mail, whose count it inherits. So it reaches 0 once, when the layer is
-// done.
+// `pending` counts the team's busy threads and undelivered mail. A sender counts mail before posting it, and
+// an idle thread turns busy only by taking mail, whose count it inherits. So in a single process it reaches 0
+// once, when the layer is done. With a carrier, 0 means that the team is idle, and the carrier tells when all
+// are.
 #include "search/best_first.h"
 
+#include "base/clock.h"
 #include "base/machine.h"
 #include "base/memory.h"
 #include "base/progress.h"
 #include "base/stop.h"
-#include "table/mailbox.h"
 
 #include <omp.h>
+#include <unistd.h>
 
-enum { SPINS = 20000 };
+enum { SPINS = 20000, CONGESTED_MICROSECONDS = 50 };
 
 struct owner {
   _Alignas(CACHE_LINE) struct best_first search;
@@ -31,11 +33,15 @@ struct owner {
 struct team {
   struct owner *owners;
   int count, bound;
-  int spins;         // 0 where a spinning thread would take the core from a working one
-  size_t mail_words; // in one batch
+  const struct carrier *carrier; // NULL in a single process
+  int first, total;              // the number of its first owner, and the owners in all teams
+  int spins;                     // 0 where a spinning thread would take the core from a working one
+  size_t mail_words;             // in one batch
   atomic_int outcome;
-  atomic_bool layer_closed;
+  atomic_bool layer_closed, congested;
+  bool over_everywhere;
   _Alignas(CACHE_LINE) atomic_long pending;
+  struct mailbox abroad; // for other teams
 };
 
 static void close_layer(struct team *team) {
@@ -50,20 +56,25 @@ static void finish(struct team *team, enum status status) {
   close_layer(team);
 }
 
-static void send(struct team *team, struct owner *self, int receiver) {
+static void post(struct team *team, struct mail *mail) {
+  const unsigned place = mail->receiver - team->first;
   team->pending++;
-  mailbox_post(&team->owners[receiver].mailbox, self->outboxes[receiver]);
+  mailbox_post(place < (unsigned)team->count ? &team->owners[place].mailbox : &team->abroad, mail);
+}
+
+static void send(struct team *team, struct owner *self, int receiver) {
+  self->outboxes[receiver]->receiver = receiver;
+  post(team, self->outboxes[receiver]);
   self->outboxes[receiver] = NULL;
 }
 
 static void send_all(struct team *team, struct owner *self) {
-  for (int receiver = 0; receiver < team->count; receiver++)
+  for (int receiver = 0; receiver < team->total; receiver++)
     if (self->outboxes[receiver]) send(team, self, receiver);
 }
 
 static struct mail *blank_mail(const struct team *team, struct owner *self) {
-  struct mail *mail =
-      self->spare ? self->spare : memory_alloc(sizeof *mail + team->mail_words * sizeof(uint64_t));
+  struct mail *mail = self->spare ? self->spare : mail_create(team->mail_words);
   self->spare = NULL;
   if (mail) mail->used = 0;
   return mail;
@@ -72,11 +83,11 @@ static struct mail *blank_mail(const struct team *team, struct owner *self) {
 static bool mail_strangers(struct team *team, struct owner *self) {
   const struct best_first *search = &self->search;
   const struct children children = search->batch.children;
-  const int own_number = (int)(self - team->owners), words = search->space->item_words;
+  const int own_number = team->first + (int)(self - team->owners), words = search->space->item_words;
   for (const uint16_t *child = search->strangers; child < search->strangers + search->stranger_count;
        child++) {
     int receiver = own_number + children.owner_steps[*child];
-    receiver -= receiver >= team->count ? team->count : 0;
+    receiver -= receiver >= team->total ? team->total : 0;
     if (!self->outboxes[receiver]) self->outboxes[receiver] = blank_mail(team, self);
     struct mail *mail = self->outboxes[receiver];
     if (!mail) return false;
@@ -104,14 +115,46 @@ static bool receive(struct team *team, struct owner *self, bool was_idle) {
   return queued;
 }
 
+// The first thread's further job: trades mail with the other teams.
+static void trade(struct team *team) {
+  const struct carrier *carrier = team->carrier;
+  for (struct mail *mail = mailbox_take(&team->abroad), *next; mail; mail = next) {
+    next = mail->next;
+    carrier->send(mail);
+    team->pending--;
+  }
+  const bool congested = carrier->congested();
+  if (congested != team->congested) team->congested = congested;
+  bool dropped = false;
+  for (struct mail *mail; (mail = carrier->receive(&dropped));) post(team, mail);
+  if (dropped || stop_requested()) finish(team, dropped ? STATUS_MEMORY_LIMIT : stop_status());
+  const bool idle = team->pending == 0; // read first: a thread that has ended the search is never idle
+  team->over_everywhere = carrier->layer_over(idle, team->outcome != STATUS_NO_SOLUTION);
+  if (team->over_everywhere) close_layer(team);
+}
+
+static bool trades(const struct team *team, const struct owner *self) {
+  return team->carrier && self == team->owners;
+}
+
+static void await_mail(struct team *team, struct owner *self) {
+  if (--team->pending == 0 && !team->carrier) close_layer(team);
+  if (!trades(team, self)) return mailbox_wait(&self->mailbox, &team->layer_closed, team->spins);
+  for (const double since = clock_seconds(); !self->mailbox.newest && !team->layer_closed;) {
+    if (team->pending == 0) team->carrier->rest(since);
+    trade(team);
+  }
+}
+
 static enum status expand_batch(struct team *team, struct owner *self, int bucket) {
+  if (team->congested) return usleep(CONGESTED_MICROSECONDS), STATUS_OK;
   enum status status = stop_requested() ? stop_status() : best_first_step(&self->search, bucket);
   if (status) return status;
   if (!mail_strangers(team, self)) return STATUS_MEMORY_LIMIT;
   if (progress_due())
     progress_show(PROGRESS_NO_BAR, "bound %d, about %.1f M expanded",
                   best_first_lower_bound(&self->search, team->bound),
-                  (double)self->search.counts.expanded * team->count / 1e6);
+                  (double)self->search.counts.expanded * team->total / 1e6);
   return STATUS_OK;
 }
 
@@ -124,67 +167,91 @@ static void work_layer(struct team *team, struct owner *self) {
     if (!status && !idle) status = expand_batch(team, self, bucket);
     if (status || self->search.found) return finish(team, status);
     // Part-filled mail goes out soon, since it may hold the states nearest to the goal.
-    if (idle || steps % (4 * team->count) == 0) send_all(team, self);
-    if (idle && --team->pending == 0) close_layer(team);
-    if (idle) mailbox_wait(&self->mailbox, &team->layer_closed, team->spins);
+    if (idle || steps % (4 * team->total) == 0) send_all(team, self);
+    if (idle) {
+      await_mail(team, self);
+    } else if (trades(team, self)) {
+      trade(team);
+    }
+  }
+}
+
+static void run_layer(struct team *team) {
+  team->pending = team->count;
+  team->layer_closed = team->over_everywhere = false;
+#pragma omp parallel num_threads(team->count)
+  work_layer(team, &team->owners[omp_get_thread_num()]);
+  for (const double since = clock_seconds(); team->carrier && !team->over_everywhere;) {
+    team->carrier->rest(since);
+    team->over_everywhere = team->carrier->layer_over(false, true);
   }
 }
 
 static enum status run(struct team *team) {
-  while (team->outcome == STATUS_NO_SOLUTION) {
+  for (;; run_layer(team)) {
     int first = QUEUE_EMPTY;
     for (int i = 0; i < team->count; i++) {
       int bucket = queue_first(&team->owners[i].search.queue);
       first = MIN(first, bucket);
     }
-    if (first == QUEUE_EMPTY) break;
+    // Even a goal gives way to a stop, which may have cut another thread's table short while it grew.
+    enum status outcome = stop_requested() ? stop_status() : (enum status)team->outcome;
+    if (team->carrier) team->carrier->agree(&outcome, &first);
+    if (outcome != STATUS_NO_SOLUTION || first == QUEUE_EMPTY) return outcome;
     team->bound = queue_f(first);
-    team->pending = team->count;
-    team->layer_closed = false;
-#pragma omp parallel num_threads(team->count)
-    work_layer(team, &team->owners[omp_get_thread_num()]);
   }
-  return team->outcome;
 }
 
 static bool prepare(struct team *team, const struct space *space, double weight) {
+  team->owners = pages_alloc(team->count * sizeof(struct owner));
+  if (!team->owners) return team->count = 0, false;
   bool ready = true;
   for (struct owner *owner = team->owners; owner < team->owners + team->count; owner++) {
     mailbox_create(&owner->mailbox);
-    owner->outboxes = memory_array(team->count, sizeof(void *));
+    owner->outboxes = memory_array(team->total, sizeof(void *));
     ready = best_first_create(&owner->search, space, weight) && owner->outboxes && ready;
   }
-  return ready && best_first_push_start(&team->owners[0].search);
+  return ready && (team->first || best_first_push_start(&team->owners[0].search));
 }
 
 static void trace(const struct team *team, const struct space *space) {
   struct table tables[MAX_THREADS];
+  const struct visited visited = {tables, team->count};
   for (int i = 0; i < team->count; i++) tables[i] = team->owners[i].search.table;
-  space->trace(space->context, &(struct visited){tables, team->count});
+  if (team->carrier) return team->carrier->trace(space, visited);
+  space->trace(space->context, &visited);
 }
 
-enum status hdastar(const struct space *space, double weight, struct search_report *report) {
-  const int count = threads_count();
-  struct team team = {.owners = pages_alloc(count * sizeof(struct owner)),
-                      .count = count,
+static void dismiss(const struct team *team, struct owner *owner) {
+  for (int i = 0; owner->outboxes && i < team->total; i++) memory_free(owner->outboxes[i]);
+  memory_free(owner->outboxes);
+  memory_free(owner->spare);
+  mailbox_destroy(&owner->mailbox);
+  best_first_destroy(&owner->search);
+}
+
+enum status hdastar(const struct space *space, double weight, const struct carrier *carrier,
+                    struct search_report *report) {
+  const int count = carrier ? carrier->threads : threads_count();
+  struct team team = {.count = count,
+                      .carrier = carrier,
+                      .first = carrier ? carrier->rank * count : 0,
+                      .total = carrier ? carrier->ranks * count : count,
                       .spins = count <= omp_get_num_procs() ? SPINS : 0,
-                      .mail_words = MAX(1024 / count, 32) - 2,
-                      .outcome = STATUS_NO_SOLUTION};
-  *report = (struct search_report){.lower_bound = space->start_estimate};
-  if (!team.owners) return STATUS_MEMORY_LIMIT;
-  enum status status = prepare(&team, space, weight) ? run(&team) : STATUS_MEMORY_LIMIT;
-  // A stop may have cut another thread's table short while it grew.
-  if (!status) status = stop_status();
+                      .mail_words = carrier ? carrier->mail_words
+                                            : (size_t)MAX(1024 / count - 2, 15 * (1 + space->item_words))};
+  mailbox_create(&team.abroad);
+  team.outcome = prepare(&team, space, weight) ? STATUS_NO_SOLUTION : STATUS_MEMORY_LIMIT;
+  const enum status status = run(&team);
   if (!status) trace(&team, space);
-  report->lower_bound = best_first_lower_bound(&team.owners[0].search, team.bound);
-  for (struct owner *owner = team.owners; owner < team.owners + count; owner++) {
-    counts_add(&report->counts, owner->search.counts);
-    for (int i = 0; owner->outboxes && i < count; i++) memory_free(owner->outboxes[i]);
-    memory_free(owner->outboxes);
-    memory_free(owner->spare);
-    mailbox_destroy(&owner->mailbox);
-    best_first_destroy(&owner->search);
+  *report = (struct search_report){space->start_estimate};
+  if (team.count) report->lower_bound = best_first_lower_bound(&team.owners[0].search, team.bound);
+  for (int i = 0; i < team.count; i++) {
+    counts_add(&report->counts, team.owners[i].search.counts);
+    dismiss(&team, &team.owners[i]);
   }
+  if (carrier) carrier->add_up(&report->counts);
+  mailbox_destroy(&team.abroad);
   pages_free(team.owners, count * sizeof(struct owner));
   return status;
 }

@@ -43,10 +43,15 @@ size_t batch_settle(struct batch *batch, const struct space *space, struct table
   return keep_best(items, space->item_words, count, batch->outcomes);
 }
 
-int visited_depth(const struct visited *visited, const struct space *space, const uint64_t *item) {
-  uint64_t key[TABLE_MAX_WORDS], depth;
-  space->keys(space->context, item, 1, visited->tables[0].words, key);
+int visited_key_depth(const struct visited *visited, const uint64_t *key) {
+  uint64_t depth;
   for (int i = 0; i < visited->count; i++)
     if (table_find(&visited->tables[i], key, &depth)) return (int)depth;
-  return -1;
+  return visited->depth_elsewhere ? visited->depth_elsewhere(key, visited->tables[0].words) : -1;
+}
+
+int visited_depth(const struct visited *visited, const struct space *space, const uint64_t *item) {
+  uint64_t key[TABLE_MAX_WORDS];
+  space->keys(space->context, item, 1, visited->tables[0].words, key);
+  return visited_key_depth(visited, key);
 }

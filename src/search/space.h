@@ -17,6 +17,7 @@ struct children {
 struct visited {
   const struct table *tables;
   int count;
+  int (*depth_elsewhere)(const uint64_t *key, int words); // optional: asks the other ranks
 };
 
 struct space {
@@ -61,3 +62,4 @@ size_t batch_settle(struct batch *batch, const struct space *space, struct table
 
 // The length of the best path to an item, or -1.
 int visited_depth(const struct visited *visited, const struct space *space, const uint64_t *item);
+int visited_key_depth(const struct visited *visited, const uint64_t *key);

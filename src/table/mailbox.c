@@ -2,6 +2,10 @@
 
 #include "base/memory.h"
 
+struct mail *mail_create(size_t words) {
+  return memory_alloc(sizeof(struct mail) + words * sizeof(uint64_t));
+}
+
 void mailbox_create(struct mailbox *box) {
   atomic_init(&box->newest, NULL);
   atomic_init(&box->sleeping, false);

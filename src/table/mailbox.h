@@ -12,8 +12,12 @@
 struct mail {
   struct mail *next;
   uint32_t used; // words
+  uint32_t receiver;
   uint64_t words[];
 };
+
+// With room for that many words, from memory_alloc.
+struct mail *mail_create(size_t words);
 
 struct mailbox {
   _Atomic(struct mail *) newest;
@@ -26,7 +30,7 @@ void mailbox_create(struct mailbox *box);
 // Frees any mail that is left.
 void mailbox_destroy(struct mailbox *box);
 
-// Hands over mail from memory_alloc.
+// Hands the mail over.
 void mailbox_post(struct mailbox *box, struct mail *mail);
 
 // The list of all mail, or NULL.

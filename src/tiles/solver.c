@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "search/best_first.h"
 #include "tiles/anytime/staged.h"
+#include "tiles/cluster.h"
 #include "tiles/heuristics/manhattan.h"
 #include "tiles/kernels/kernel.h"
 #include "tiles/tile_space.h"
@@ -99,7 +100,7 @@ enum status solver_prepare_iteration(struct solver *solver, const struct solve_r
 
 static enum status search_space(const struct space *space, const struct solver_options *options,
                                 struct search_report *report) {
-  if (options->algorithm == ALGO_HDASTAR) return hdastar(space, options->weight, report);
+  if (options->algorithm == ALGO_HDASTAR) return hdastar(space, options->weight, NULL, report);
   if (options->algorithm == ALGO_BFS) {
     struct bfs_report levels;
     enum status status = bfs(space, BFS_MAX_DEPTH, &levels, NULL);
@@ -119,8 +120,12 @@ static enum status solve_by_storing(struct solver *solver, const struct solve_re
   struct tile_space tiles;
   struct search_report report;
   int owners = solver->options.algorithm == ALGO_HDASTAR ? solver->threads : 1;
-  tile_space_create(&tiles, &solver->heuristic, &request->board, owners, &result->solution);
-  status = search_space(&tiles.space, &solver->options, &report);
+  if (solver->options.cluster && solver->options.algorithm == ALGO_HDASTAR) {
+    status = solver->options.cluster->hdastar(solver, &request->board, result, &report);
+  } else {
+    tile_space_create(&tiles, &solver->heuristic, &request->board, owners, &result->solution);
+    status = search_space(&tiles.space, &solver->options, &report);
+  }
   result->counts = report.counts;
   result->lower_bound = puzzle_round_up(&solver->puzzle, &request->board, report.lower_bound);
   return !status && solver->options.weight > 1 ? STATUS_APPROXIMATE : status;

@@ -3,31 +3,12 @@ import json
 import resource
 import shutil
 import signal
-import time
 
-from harness import PUBLISHED, ROOT, ProgramTest, read_table
+from harness import ROOT, ProgramTest
+from resuming import essence, korf, wait_for_an_open_iteration
 
-KORF = read_table(PUBLISHED / 'korf100.tsv')
 SAMPLES = ROOT / 'tests/samples/checkpoints-v1'
 EASY = ('--board', '8 6 7/2 5 4/3 x 1')
-
-
-def korf(number, heuristic='manhattan'):
-    return ('--goal', 'first', '--board', KORF[number - 1]['board'], '--heuristic', heuristic)
-
-
-def essence(record):
-    """What neither stops, threads nor ranks may change."""
-    complete = [
-        (it['bound'], it['expanded'], it['generated']) for it in record['iterations'] if it['complete']
-    ]
-    return record['status'], record.get('moves'), record['lower_bound'], complete
-
-
-def wait_for_an_open_iteration(path, process):
-    """The paths of its tasks make the file far longer than it is between iterations."""
-    while process.poll() is None and not (path.exists() and path.stat().st_size > 2000):
-        time.sleep(0.01)
 
 
 class Checkpoint(ProgramTest):

@@ -1,0 +1,24 @@
+"""What the tests of checkpoints and of MPI share."""
+import time
+
+from harness import PUBLISHED, read_table
+
+KORF = read_table(PUBLISHED / 'korf100.tsv')
+
+
+def korf(number, heuristic='manhattan'):
+    return ('--goal', 'first', '--board', KORF[number - 1]['board'], '--heuristic', heuristic)
+
+
+def essence(record):
+    """What neither stops, threads nor ranks may change."""
+    complete = [
+        (it['bound'], it['expanded'], it['generated']) for it in record['iterations'] if it['complete']
+    ]
+    return record['status'], record.get('moves'), record['lower_bound'], complete
+
+
+def wait_for_an_open_iteration(path, process):
+    """The paths of its tasks make the file far longer than it is between iterations."""
+    while process.poll() is None and not (path.exists() and path.stat().st_size > 2000):
+        time.sleep(0.01)
