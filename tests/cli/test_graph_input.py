@@ -304,10 +304,12 @@ class GraphInputTest(ProgramTest):
             ],
             *AS_EDGES,
         )
+        self.assertEqual(len(self.arcs('From To\n4 3\n1 2\n1 3\n1 4\n', *AS_EDGES)), 8)
         self.assertEqual(self.arcs(table('id,from,to', '7,{a},{b}'), *AS_EDGES), dict.fromkeys(PAIRS, '1'))
         self.expect_refusals(
             [
                 (table('from,to,toll,hours', '{a},{b},1,2'), ':1: several columns'),
+                ('4 3\n1 2\n1 3\n1 4\n', ':1: this may be an edge, or the numbers'),
                 (table('Ort,Ziel', 'n{a},n{b}'), ':1: these two names occur nowhere else'),
                 (table('a,"b\nc",4', 'n{a},n{b},{km}'), ':1: a quoted cell does not end'),
             ],
@@ -324,6 +326,7 @@ class GraphInputTest(ProgramTest):
             [
                 (sheet.replace('1.0,0,4.0,2', '1.0,0,4.0,#REF!'), ':2: the neighbour "#REF!"'),
                 (sheet.replace('1.0,0,4.0,2,3.0', '1.0,0,,2,'), ':2: the distance to neighbour 0 is empty'),
+                ('2 1 4\n0 2 5\n1 0 6\n', ':1: .*--format edges'),
                 ('1 1 0 1\n1 0 1 0\n0 1 0 1\n1 0 1 0\n', ':1: .*--format matrix'),
             ]
         )

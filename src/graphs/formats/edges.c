@@ -106,11 +106,11 @@ static enum status find_edges(struct edge_list *list) {
 }
 
 // "NODES EDGES", as contest inputs begin. Gives the nodes, or 0 if the first line is not that.
-static long long stated_nodes(const struct edge_list *list) {
+static long long stated_nodes(const struct edge_list *list, long long *edges) {
   struct field fields[3];
-  long long nodes, edges, end, following = 0;
-  if (edge_fields(list, list->first_line, fields) != 2 || !field_digits(fields[0], &nodes) ||
-      !field_digits(fields[1], &edges))
+  long long nodes, end, following = 0;
+  if (list->header_line || edge_fields(list, list->first_line, fields) != 2 ||
+      !field_digits(fields[0], &nodes) || !field_digits(fields[1], edges))
     return 0;
   for (int line = list->first_line + 1; line <= list->source->last_line && !stop_requested(); line++) {
     if (!edge_fields(list, line, fields)) continue;
@@ -118,7 +118,7 @@ static long long stated_nodes(const struct edge_list *list) {
       if (!field_digits(fields[i], &end) || end > nodes) return 0;
     following++;
   }
-  return following == edges && (list->width == 3 || edges >= nodes) ? nodes : 0;
+  return following == *edges ? nodes : 0;
 }
 
 static enum status read_edge(struct edge_list *list, const struct field *fields, int count) {
@@ -191,14 +191,18 @@ static enum status check_first_edge(const struct edge_list *list) {
     if (MIN(draft->arcs[i].from, draft->arcs[i].to) <= draft->arcs[0].to) return STATUS_OK;
   return source_fail(
       list->source, list->first_line,
-      "these two names occur nowhere else; put # before a title, or a line from,to before an edge");
+      "these two names occur nowhere else; put # before a title, or a header From To before an edge");
 }
 
 static enum status read_list(struct edge_list *list) {
   struct source *source = list->source;
   TRY(find_header(list));
   TRY(find_edges(list));
-  long long stated = stated_nodes(list);
+  long long edges = 0, stated = stated_nodes(list, &edges);
+  if (stated && list->width == 2 && stated > edges)
+    return source_fail(source, list->first_line,
+                       "this may be an edge, or the numbers of nodes and edges; put a header From To before "
+                       "an edge, or # before the numbers");
   if (stated)
     notice("%s:%d: taking this line as the numbers of nodes and edges", source->text->name, list->first_line);
   for (int line = list->first_line + (stated > 0); line <= source->last_line; line++) {

@@ -215,17 +215,22 @@ static bool opens_with_two_nodes(const struct source *source, const struct rows 
   return true;
 }
 
-// With one arc a row, real rows are rings. An edge list read as rows has self-loops, or heads twice over.
+// With one arc a row, real rows are rings. An edge list read as rows has self-loops or heads twice over; or
+// else it is a ring itself, and has each node once in its other column too.
 static enum status refuse_edge_list(struct source *source, const struct rows *rows) {
   const struct draft *draft = &source->draft;
-  bool *entered = memory_array(draft->graph.nodes, sizeof *entered), rings = true;
+  int nodes = draft->graph.nodes;
+  bool *entered = memory_array(nodes, 2 * sizeof *entered), rings = true, node_column = true;
   if (!entered) return source_no_memory(source);
   for (const struct input_arc *arc = draft->arcs; arc < draft->arcs + draft->arc_count; arc++) {
+    int64_t other = rows->priced ? draft->graph.prices[arc->from] : arc->distance;
     rings &= arc->from != arc->to && !entered[arc->to];
     entered[arc->to] = true;
+    node_column &= other < nodes && !entered[nodes + other];
+    if (node_column) entered[nodes + other] = true;
   }
   memory_free(entered);
-  if (rings || rows->count == 1) return STATUS_OK;
+  if ((rings && !node_column) || rows->count == 1) return STATUS_OK;
   return source_fail(source, rows->first_line,
                      "this may be an edge list; say --format edges or --format rows");
 }
