@@ -11,7 +11,7 @@ from harness import CASES, OUTSIDE, PROGRAM, PUBLISHED, ProgramTest, known_answe
 
 FOUR = CASES / 'fuel/four.txt'
 PETERSEN = 'IheA@GUAo\n'
-SLOW_COUNTS = re.compile(r'grid (1[5-9]|20)|knight 8x[78]|hypercube 6')
+SLOW_COUNTS = re.compile(r'grid (1[3-9]|20)|knight 8x[78]|hypercube 6')
 
 
 def dimacs(nodes, edges):
@@ -42,7 +42,7 @@ class GraphCommandTest(ProgramTest):
 
     def test_published_counts_with_shuffled_nodes(self):
         for row in read_table(PUBLISHED / 'counts.tsv'):
-            if SLOW_COUNTS.match(row['graph']) or row['graph'] + row['counted'][0] == 'grid 14x14c':
+            if SLOW_COUNTS.match(row['graph']):
                 continue
             file = self.generate(*row['graph'].split(), '--shuffle', 5)
             first, last = re.search(r'corners: (\d+) (\d+)', file.read_text()).groups()

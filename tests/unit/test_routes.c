@@ -7,9 +7,11 @@
 #include "base/random.h"
 #include "graphs/count/count.h"
 #include "graphs/find/find.h"
+#include "graphs/find/finder.h"
 #include "graphs/generate.h"
 #include "graphs/list/list.h"
 
+#include <math.h>
 #include <stdatomic.h>
 
 enum { MOST_NODES = 128, MOST_ARCS = 1024 };
@@ -198,6 +200,31 @@ static struct graph generated(enum family family, int width, int height, int cor
   return graph;
 }
 
+TEST(rotation_finds_only_true_routes_and_most_of_them) {
+  enum { ROUNDS = 200 };
+  uint64_t seed = 6;
+  int found = 0;
+  for (int round = 0; round < ROUNDS; round++) {
+    int nodes = 3 + (int)random_below(&seed, MOST_NODES - 4), route[MOST_NODES + 1];
+    struct graph graph = random_graph(&seed, nodes, 2 * nodes, false, true);
+    struct route_query query = {round % 2, 0, true};
+    struct ring ring;
+    struct turn turn = {INFINITY, &(atomic_bool){false}};
+    assert_true(ring_create(&ring, &graph, query));
+    void *finder = ROTATION_FINDER.create(&ring, round);
+    if (ROTATION_FINDER.resume(finder, &turn) == STATUS_OK) {
+      int length = ring_route(&ring, turn.sides, route);
+      assert_int_equal(graph_check_route(&graph, query, route, length, &(int64_t){0}, &(struct error){0}),
+                       STATUS_OK);
+      found++;
+    }
+    ROTATION_FINDER.destroy(finder);
+    ring_destroy(&ring);
+    graph_free(&graph);
+  }
+  assert_in_range(found, ROUNDS * 9 / 10, ROUNDS);
+}
+
 TEST(counts_pass_64_bits_with_many_threads) {
   int corners[2];
   threads_use(8);
@@ -302,6 +329,7 @@ int main(void) {
       cmocka_unit_test(every_engine_matches_brute_force_where_each_arc_has_its_reverse),
       cmocka_unit_test(every_engine_matches_brute_force_on_long_sparse_graphs),
       cmocka_unit_test(the_engines_agree_on_larger_graphs),
+      cmocka_unit_test(rotation_finds_only_true_routes_and_most_of_them),
       cmocka_unit_test(counts_pass_64_bits_with_many_threads),
       cmocka_unit_test(counts_grow_by_as_many_limbs_as_they_need),
       cmocka_unit_test(a_limit_is_exact_and_says_whether_it_cut_the_list),

@@ -1,5 +1,5 @@
-// A portfolio. Backtracking is at once right on most graphs and hopeless on a few, where SAT or the frontier
-// DP does well. A free thread resumes the search that has had the least of its share of the time.
+// A portfolio. Backtracking is at once right on most graphs and hopeless on a few, where rotation, SAT or the
+// frontier DP does well. A free thread resumes the search that has had the least of its share of the time.
 #include "graphs/find/find.h"
 
 #include "base/machine.h"
@@ -10,15 +10,17 @@
 
 #include <math.h>
 
-// Past so many arcs, CaDiCaL no longer heeds a stop within a second.
-enum { MAX_SEARCHES = 8, MOST_SAT_ARCS = 500000 };
+enum {
+  MAX_SEARCHES = 8,
+  MOST_SAT_ARCS = 500000, // past that, CaDiCaL no longer heeds a stop within a second
+};
 
 struct search {
   const struct finder_kind *kind;
   int variant;
   double share, seconds;
   void *finder;
-  bool unavailable; // running, or out of memory
+  bool unavailable; // running, or it has given up
 };
 
 struct portfolio {
@@ -39,6 +41,7 @@ static void add_search(struct portfolio *portfolio, const struct finder_kind *ki
 // Further threads run SAT with other seeds.
 static void choose_searches(struct portfolio *portfolio, enum find_method method) {
   if (method == FIND_AUTO || method == FIND_BACKTRACK) add_search(portfolio, &BACKTRACK_FINDER, 0, 0.5);
+  if (method == FIND_AUTO && !portfolio->ring.paired) add_search(portfolio, &ROTATION_FINDER, 0, 0.5);
   if (method == FIND_AUTO || method == FIND_FRONTIER)
     add_search(portfolio, &NARROW_FINDER, method == FIND_FRONTIER, 1);
   bool sat_suits = method == FIND_AUTO && graph_arc_count(&portfolio->ring.graph) <= MOST_SAT_ARCS;
@@ -85,7 +88,7 @@ static void take_turn(struct portfolio *portfolio, struct search *search, double
 
 static void run_portfolio(struct portfolio *portfolio) {
   // Most graphs need no more than a few passes of backtracking, which cost less than setting SAT up.
-  double head_start = 0.005 + 5e-6 * (double)graph_arc_count(&portfolio->ring.graph);
+  double head_start = 0.005 + 1e-6 * (double)graph_arc_count(&portfolio->ring.graph);
   take_turn(portfolio, portfolio->searches, head_start);
   portfolio->searches->seconds = 0;
 #pragma omp parallel num_threads(MIN(threads_count(), portfolio->count)) if (!portfolio->settled)

@@ -19,10 +19,10 @@ static inline bool turn_is_over(const struct turn *turn) {
 struct finder_kind {
   const char *name;
   void *(*create)(const struct ring *ring, int variant); // NULL when the memory is not there
-  // STATUS_OK with a cycle, STATUS_NO_SOLUTION, STATUS_MEMORY_LIMIT, or STATUS_TIME_LIMIT if the turn is
-  // over.
+  // STATUS_OK with a cycle, STATUS_NO_SOLUTION, STATUS_MEMORY_LIMIT to give up, or STATUS_TIME_LIMIT if the
+  // turn is over.
   enum status (*resume)(void *finder, struct turn *turn);
   void (*destroy)(void *finder);
 };
 
-extern const struct finder_kind BACKTRACK_FINDER, NARROW_FINDER, SAT_FINDER;
+extern const struct finder_kind BACKTRACK_FINDER, NARROW_FINDER, ROTATION_FINDER, SAT_FINDER;
