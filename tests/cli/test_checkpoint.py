@@ -47,7 +47,7 @@ class Checkpoint(ProgramTest):
 
     def test_auto_climbs_as_if_it_had_never_stopped(self):
         """Each run leaves tables in the cache, which would tempt a fresh search to climb earlier."""
-        search = (*korf(17, 'auto'), '--memory', '64M')
+        search = (*korf(17, 'auto'), '--algo', 'idastar', '--memory', '64M')
         whole = self.record('solve', *search)
         self.assertIn('pdb', whole['heuristic'])
         self.record(
@@ -63,6 +63,16 @@ class Checkpoint(ProgramTest):
             self.record('solve', *search, *self.option, '--max-bound', bound, code=None)
         self.assertEqual(essence(self.record('solve', *search, *self.option)), essence(whole))
 
+    def test_the_best_solution_so_far_is_kept(self):
+        search = (*korf(3), '--threads', 1)
+        self.record('solve', *search, *self.option, '--max-bound', 55, code=3)
+        process = self.start_program('solve', *search, *self.option, '--json')
+        wait_for_an_open_iteration(self.file, process)
+        process.terminate()
+        first = json.loads(process.communicate(timeout=20)[0])
+        second = self.record('solve', *search, *self.option, '--max-bound', 41, code=3)
+        self.assertEqual(second['moves'], first['moves'])
+
     def test_iddfs(self):
         search = ('--board', '1 8 2/x 4 3/7 6 5', '--algo', 'iddfs')
         self.record('solve', *search, *self.option, '--max-bound', 5, code=3)
@@ -73,10 +83,10 @@ class Checkpoint(ProgramTest):
 
     def test_the_sample_of_version_1_opens(self):
         shutil.copy(SAMPLES / 'korf1.checkpoint', self.file)
-        done = self.run_program('solve', *korf(1), *self.option, '--json')
+        done = self.run_program('solve', *korf(1), '--algo', 'idastar', *self.option, '--json')
         self.assertEqual(done.stderr, f'searchbench: going on from {self.file}, at bound 55\n')
         record = json.loads(done.stdout)
-        self.assertEqual(record['moves'], self.record('solve', *korf(1))['moves'])
+        self.assertEqual(record['moves'], self.record('solve', *korf(1), '--algo', 'idastar')['moves'])
         self.assertEqual([it['bound'] for it in record['iterations']], list(range(41, 58, 2)))
 
     def test_another_search_is_refused(self):

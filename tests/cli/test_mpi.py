@@ -87,7 +87,7 @@ class Cluster(ProgramTest):
 
     def test_a_job_that_loses_a_rank_resumes_anywhere(self):
         file = self.folder / 'checkpoint'
-        search = (*korf(3, 'max:manhattan'), '--checkpoint', file, '--threads', 1)
+        search = (*korf(3, 'max:manhattan'), '--algo', 'idastar', '--checkpoint', file, '--threads', 1)
         job = self.launch(2, *search)
         wait_for_an_open_iteration(file, job)
         os.kill(rank_process(job, 1), signal.SIGKILL)

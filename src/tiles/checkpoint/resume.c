@@ -137,25 +137,35 @@ static enum status rebuild_tasks(struct ida *ida, const struct open_iteration *o
   return follow_paths(ida, tasks) ? STATUS_OK : STATUS_NO_SOLUTION;
 }
 
+static enum status take_up(struct ida *ida, struct leftover *leftover) {
+  const struct open_iteration *open = &ida->checkpoint->open;
+  const char *name = ida->solver->options.checkpoint;
+  struct task_list tasks = {0};
+  const enum status status = rebuild_tasks(ida, open, &tasks);
+  if (status) task_list_free(&tasks);
+  if (!status) *leftover = (struct leftover){tasks, open->finished, open->share_left};
+  if (status == STATUS_MEMORY_LIMIT)
+    fail(&ida->result->error, status,
+         "the iteration in %s was begun with %s, and does not fit in %s; raise --memory", name,
+         open->heuristic, size_text((double)memory_limit()).text);
+  if (status == STATUS_NO_SOLUTION)
+    notice("%s is not what it was when %s was written, so the iteration at bound %d starts again",
+           open->heuristic, name, ida->bound);
+  return status;
+}
+
 enum status resume_iteration(struct ida *ida, struct leftover *leftover) {
   struct checkpoint *checkpoint = ida->checkpoint;
-  const struct open_iteration *open = &checkpoint->open;
-  const char *name = ida->solver->options.checkpoint;
+  struct solver *solver = ida->solver;
   if (!checkpoint->bytes) return STATUS_OK;
-  struct task_list tasks = {0};
-  const enum status status = open->task_count ? rebuild_tasks(ida, open, &tasks) : STATUS_OK;
+  const enum status status = checkpoint->open.task_count ? take_up(ida, leftover) : STATUS_NO_SOLUTION;
   memory_free(checkpoint->bytes);
   checkpoint->bytes = NULL;
-  if (status) task_list_free(&tasks);
-  if (tasks.count) *leftover = (struct leftover){tasks, open->finished, open->share_left};
-  if (status == STATUS_MEMORY_LIMIT)
-    return fail(&ida->result->error, status,
-                "the iteration in %s was begun with %s, and does not fit in %s; raise --memory", name,
-                open->heuristic, size_text((double)memory_limit()).text);
   if (status != STATUS_NO_SOLUTION) return status;
-  notice("%s is not what it was when %s was written, so the iteration at bound %d starts again",
-         open->heuristic, name, ida->bound);
-  return STATUS_OK;
+  // A new iteration is prepared with the last one's heuristic in hand.
+  const char *last =
+      solver->options.heuristic ? solver->options.heuristic : ladder_heuristic(&solver->ladder);
+  return solver_use_heuristic(solver, last, ida->result);
 }
 
 enum status resume_save(void *context, const struct agenda *open, double share_left) {

@@ -11,7 +11,8 @@
 enum status resume_open(struct ida *ida);
 void resume_close(struct ida *ida);
 
-// If an unfinished iteration was read and not yet taken up, equips the solver for it and gives its tasks.
+// Before the first iteration after reading: gives the solver the heuristic that it had and, if an iteration
+// was unfinished, its automaton and tasks.
 enum status resume_iteration(struct ida *ida, struct leftover *leftover);
 
 // The `save` of a deepening domain whose context is a struct ida.
