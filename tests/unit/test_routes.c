@@ -209,7 +209,8 @@ TEST(rotation_finds_only_true_routes_and_most_of_them) {
     struct graph graph = random_graph(&seed, nodes, 2 * nodes, false, true);
     struct route_query query = {round % 2, 0, true};
     struct ring ring;
-    struct turn turn = {INFINITY, &(atomic_bool){false}};
+    atomic_bool settled = false;
+    struct turn turn = {INFINITY, &settled};
     assert_true(ring_create(&ring, &graph, query));
     void *finder = ROTATION_FINDER.create(&ring, round);
     if (ROTATION_FINDER.resume(finder, &turn) == STATUS_OK) {
