@@ -3,6 +3,7 @@
 // could still be in a shorter cycle, and branches on an edge that its 1-trees could not agree on.
 #include "base/machine.h"
 #include "base/stop.h"
+#include "graphs/find/find.h"
 #include "graphs/shortest/best_first.h"
 #include "graphs/shortest/one_tree.h"
 #include "graphs/shortest/shortest.h"
@@ -14,11 +15,13 @@
 enum { FINEST_SCALE = 1 << 16, SEARCHES = 4, KICKS_PER_NODE = 10, KICK_WORK = 20000000 };
 
 struct solver {
+  const struct graph *graph;
+  struct route_query query;
   struct circuit circuit;
   bool proves; // else any cycle will do once the root is bounded
   int64_t scale;
   _Atomic int64_t best_length; // too_long until there is a cycle
-  int *best_cycle;
+  struct shortest_route *best;
   omp_lock_t best_lock;
 };
 
@@ -42,8 +45,9 @@ static struct subproblem *subproblem_create(const struct solver *solver, size_t 
 static void offer(struct solver *solver, const int *cycle, int64_t length) {
   omp_set_lock(&solver->best_lock);
   if (length < solver->best_length) {
-    memcpy(solver->best_cycle, cycle, solver->circuit.nodes * sizeof *cycle);
-    solver->best_length = length;
+    solver->best->length =
+        circuit_route(&solver->circuit, cycle, solver->query.from, solver->query.to, solver->best->nodes);
+    solver->best_length = solver->best->distance = length;
   }
   omp_unset_lock(&solver->best_lock);
 }
@@ -58,6 +62,24 @@ static void search_locally(struct solver *solver, const struct neighbourhood *ar
       offer(solver, cycle, three_opt_search(around, searches + i, MIN(kicks, KICK_WORK / nodes), cycle));
     memory_free(cycle);
   }
+}
+
+// On a sparse graph the local search may find no cycle at all, and 1-trees are a poor way to look for one.
+static enum status find_any(struct solver *solver) {
+  struct find_result found;
+  struct error reason;
+  struct shortest_route *best = solver->best;
+  enum status status = find_route(solver->graph, solver->query, FIND_AUTO, &found, &reason);
+  if (!status)
+    status =
+        graph_check_route(solver->graph, solver->query, found.route, found.length, &best->distance, &reason);
+  if (!status) {
+    memcpy(best->nodes, found.route, found.length * sizeof(int));
+    best->length = found.length;
+    solver->best_length = best->distance;
+  }
+  memory_free(found.route);
+  return status == STATUS_MEMORY_LIMIT ? stop_status() : status;
 }
 
 static enum status load(const struct solver *solver, struct subproblem *problem, struct one_tree *tree) {
@@ -179,6 +201,8 @@ static enum status solve(struct solver *solver, struct shortest_route *route) {
   struct branch *open;
   enum status status = start(solver, &open, &route->lower_bound);
   route->expanded = 1;
+  if (open && !route->length) status = find_any(solver);
+  if (status) return memory_free(open), status;
   if (open) {
     struct best_first search = {solver, &solver->best_length, expand};
     status = best_first_run(&search, open);
@@ -192,22 +216,16 @@ static enum status solve(struct solver *solver, struct shortest_route *route) {
 static enum status find(const struct graph *graph, int from, int to, bool prove,
                         struct shortest_route *route) {
   *route = (struct shortest_route){.nodes = memory_array(graph->nodes + 1, sizeof(int))};
-  struct solver solver = {.proves = prove,
-                          .best_cycle = memory_array(2 * (size_t)graph->nodes + 2, sizeof(int))};
+  struct solver solver = {graph, {from, to, true}, .proves = prove, .best = route};
   enum status status = STATUS_MEMORY_LIMIT;
-  if (route->nodes && solver.best_cycle && circuit_create(&solver.circuit, graph, from, to)) {
+  if (route->nodes && circuit_create(&solver.circuit, graph, from, to)) {
     solver.best_length = solver.circuit.too_long;
     solver.scale = MAX(1, MIN(FINEST_SCALE, (INT64_C(1) << 58) / solver.circuit.too_long));
     omp_init_lock(&solver.best_lock);
     status = solve(&solver, route);
     omp_destroy_lock(&solver.best_lock);
-    if (solver.best_length < solver.circuit.too_long) {
-      route->length = circuit_route(&solver.circuit, solver.best_cycle, from, to, route->nodes);
-      route->distance = solver.best_length;
-    }
   }
   circuit_destroy(&solver.circuit);
-  memory_free(solver.best_cycle);
   return status;
 }
 
