@@ -4,6 +4,7 @@
 #include "cli/output.h"
 #include "cli/record.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -135,14 +136,32 @@ static int characters(const char *text) {
   return count;
 }
 
+// The point and the digits after it.
+static int fraction_length(const char *number) { return (int)strlen(strchrnul(number, '.')); }
+
+// Adds zeros to a row's numbers, so that each column has its points one above the other.
+static struct table_row padded(struct table_row row, const int *fractions) {
+  for (int i = 1; i < COLUMNS; i++) {
+    char *text = row.cells[i].text;
+    if (!isdigit((unsigned char)*text)) continue;
+    for (int length = fraction_length(text); length < fractions[i]; length++)
+      memcpy(strchr(text, '\0'), length ? "0" : ".", 2);
+  }
+  return row;
+}
+
 static void print_table(const struct trip *trip, const struct checked_plan *plan) {
-  int widths[COLUMNS] = {0};
-  for (int place = -1; place <= plan->length; place++) {
+  int widths[COLUMNS] = {0}, fractions[COLUMNS] = {0};
+  for (int place = 0; place <= plan->length; place++) {
     const struct table_row row = table_row(trip, plan, place);
+    for (int i = 1; i < COLUMNS; i++) fractions[i] = MAX(fractions[i], fraction_length(row.cells[i].text));
+  }
+  for (int place = -1; place <= plan->length; place++) {
+    const struct table_row row = padded(table_row(trip, plan, place), fractions);
     for (int i = 0; i < COLUMNS; i++) widths[i] = MAX(widths[i], characters(row.cells[i].text));
   }
   for (int place = -1; place <= plan->length; place++) {
-    const struct table_row row = table_row(trip, plan, place);
+    const struct table_row row = padded(table_row(trip, plan, place), fractions);
     printf("%s%*s", row.cells[0].text, widths[0] - characters(row.cells[0].text), "");
     for (int i = 1; i < COLUMNS; i++) printf("  %*s", widths[i], row.cells[i].text);
     putchar('\n');

@@ -1,3 +1,4 @@
+#include "base/stop.h"
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/record.h"
@@ -22,8 +23,10 @@ static const struct option_spec OPTIONS[] = {
     {0},
 };
 
-static void print_rows(const struct random_map *map) {
+static enum status print_rows(const struct random_map *map, struct error *error) {
   for (int from = 0; from < recipe.stops; from++) {
+    if (stop_requested())
+      return fail(error, stop_status(), "out of time after %d rows, so the map is unfinished", from);
     fputs(decimal_text(map->places[from].price, MAP_PRICE_DECIMALS).text, stdout);
     for (int to = 0; to < recipe.stops; to++) {
       int64_t distance = random_map_distance(map, from, to);
@@ -32,6 +35,7 @@ static void print_rows(const struct random_map *map) {
     putchar('\n');
     output_flush();
   }
+  return STATUS_OK;
 }
 
 static int run(int count, char **operands) {
@@ -39,12 +43,12 @@ static int run(int count, char **operands) {
   if (common.json) return usage_failure("stops writes a graph file, so --json does not apply");
   struct random_map map;
   struct error error;
-  bool fits = random_map_create(&map, recipe);
-  if (fits) print_rows(&map);
+  stop_after(common.timeout);
+  enum status status = random_map_create(&map, recipe)
+                           ? print_rows(&map, &error)
+                           : fail(&error, STATUS_MEMORY_LIMIT, "the map does not fit; raise --memory");
   random_map_destroy(&map);
-  return fits ? 0
-              : record_failure(fail(&error, STATUS_MEMORY_LIMIT, "the map does not fit; raise --memory"),
-                               &error);
+  return status ? record_failure(status, &error) : 0;
 }
 
 const struct command stops_command = {

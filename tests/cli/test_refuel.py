@@ -86,6 +86,28 @@ class RefuelTest(ProgramTest):
             ],
         )
 
+    def test_a_table_has_its_points_one_above_the_other(self):
+        done = self.run_program('refuel', self.write(TOWNS, 'towns.csv'), '--tank', 30, '--consumption', 0.08)
+        self.assertEqual(
+            done.stdout.splitlines()[:3],
+            [
+                'stop      arrives with   buys  price   cost  next leg',
+                'Ås                   0  21.64   1.50  32.46     120.5',
+                'Bø                  12   0.00      -   0.00     150.0',
+            ],
+        )
+
+    def test_renumbering_a_map_large_enough_for_a_rehearsal_keeps_its_cost(self):
+        path = self.stops('--count', 68, '--width', 30, '--seed', 2)
+        rows = [line.split() for line in path.read_text().splitlines()]
+        for row in rows:
+            row[1::2] = [str(67 - int(stop)) for stop in row[1::2]]
+        turned = self.write(''.join(' '.join(row) + '\n' for row in reversed(rows)))
+        self.assertEqual(
+            self.record('refuel', path, '--tank', 31)['cost'],
+            self.record('refuel', turned, '--tank', 31, '--start', 67)['cost'],
+        )
+
     def test_a_walk_takes_the_spur_that_a_simple_route_cannot(self):
         trip = ['refuel', self.write(SPUR), '--tank', 8, '--to', 3, '--any-path']
         simple, walk = self.record(*trip), self.record(*trip, '--revisit')
@@ -98,6 +120,7 @@ class RefuelTest(ProgramTest):
         path = self.stops('--count', 10000, '--neighbours', 5, '--width', 2000, '--decimals', 1)
         record = self.record('refuel', path, '--tank', 80, '--to', 17, '--any-path', '--revisit')
         self.replay(path, record, 80)
+        self.assertLess(record['expanded'], 10000)  # five times that without the distances to the end
 
     def test_a_spreadsheet_with_names_reserve_and_start_fuel(self):
         trip = [
@@ -126,6 +149,7 @@ class RefuelTest(ProgramTest):
             (SPUR, ['--tank', 8, '--route', '0,3'], 'no road leads from stop 0 to stop 3'),
             (SPUR, ['--tank', 7, '--route', '0,1,3'], 'between stop 1, which sells none, and stop 3'),
             (SPUR, ['--tank', 6, '--to', 3, '--any-path'], 'stop 1 sells no fuel'),
+            ('1 1 4 2 1\n- 0 4 2 4\n1 0 1 1 4\n', ['--tank', 7], 'stop 1 sells no fuel, and the tank'),
             (SPUR, ['--tank', 20], 'has only one neighbour'),
         ]:
             with self.subTest(options=options):
@@ -155,6 +179,8 @@ class RefuelTest(ProgramTest):
                 'refuel', CASES / 'fuel/plane20.txt', '--tank', 100, '--method', method, code=3
             )
             self.assertIn('hopeless', record['error'])
+        fine = self.record('refuel', FOUR, '--tank', 6, '--method', 'brute', '--step', 1e-7, code=3)
+        self.assertIn('hopeless', fine['error'])
         brute = ['refuel', CASES / 'fuel/exact-range.txt', '--tank', 0.3, '--method', 'brute']
         self.assertIn('--step', self.record(*brute, code=2)['error'])
         self.assertEqual(self.record(*brute, '--step', 0.1)['cost'], 3)
@@ -175,6 +201,18 @@ class RefuelTest(ProgramTest):
             self.assertAlmostEqual(record['gap'], 1 - record['lower_bound'] / record['cost'], 5)
             self.assertGreater(record['gap'], 0)
             self.replay(file, record, 100)
+
+    def test_a_tight_memory_cap_shrinks_the_search(self):
+        record = self.record('refuel', CASES / 'fuel/plane40.txt', '--tank', 100, '--memory', '3M', code=3)
+        self.assertTrue(570 < record['lower_bound'] <= 592.39 <= record['cost'])  # it starts at 549.11
+
+    def test_an_early_timeout_is_no_other_status(self):
+        path = self.stops('--count', 300)
+        for options in [], ['--method', 'greedy']:
+            for timeout in 0.002, 0.01, 0.02, 0.04:
+                record = self.record('refuel', path, '--tank', 100, '--timeout', timeout, *options, code=3)
+                self.assertEqual(record['status'], 'time-limit')
+        self.run_program('stops', '--count', 50000, '--neighbours', 3, '--timeout', 0.01, code=3)
 
     def test_plot_keeps_names_as_text(self):
         names = ["'`touch ran`'", 'a_b 50%s <&> \\', '@x $y']

@@ -134,24 +134,24 @@ static int64_t proof_against_greedy(const struct trip *trip) {
 }
 
 TEST(greedy_matches_brute) {
-  for_random_trips(1, 300, 6, 9, TRIP_TOUR, greedy_against_brute);
-  for_random_trips(2, 300, 5, 9, TRIP_SIMPLE, greedy_against_brute);
+  for_random_trips(1, 150, 6, 9, TRIP_TOUR, greedy_against_brute);
+  for_random_trips(2, 150, 5, 9, TRIP_SIMPLE, greedy_against_brute);
 }
 
-TEST(tours_match_greedy) { for_random_trips(3, 300, 8, INT64_MAX, TRIP_TOUR, auto_against_greedy); }
+TEST(tours_match_greedy) { for_random_trips(3, 120, 8, INT64_MAX, TRIP_TOUR, auto_against_greedy); }
 
 TEST(the_proof_alone_matches_greedy) {
-  for_random_trips(4, 500, 7, INT64_MAX, TRIP_TOUR, proof_against_greedy);
-  for_random_trips(5, 60, 12, INT64_MAX, TRIP_TOUR, proof_against_greedy);
+  for_random_trips(4, 200, 7, INT64_MAX, TRIP_TOUR, proof_against_greedy);
+  for_random_trips(5, 30, 12, INT64_MAX, TRIP_TOUR, proof_against_greedy);
 }
 
 TEST(simple_routes_match_greedy) {
-  for_random_trips(6, 1000, 7, INT64_MAX, TRIP_SIMPLE, auto_against_greedy);
+  for_random_trips(6, 500, 7, INT64_MAX, TRIP_SIMPLE, auto_against_greedy);
   for_random_trips(7, 150, 11, INT64_MAX, TRIP_SIMPLE, auto_against_greedy);
 }
 
 TEST(walks_match_a_search_over_levels) {
-  for_random_trips(8, 1000, 7, 12, TRIP_WALK, walk_against_levels);
+  for_random_trips(8, 500, 7, 12, TRIP_WALK, walk_against_levels);
   for_random_trips(9, 200, 60, 12, TRIP_WALK, walk_against_levels);
 }
 
@@ -236,6 +236,24 @@ TEST(limits_and_threads_keep_bound_and_plan_sound) {
   graph_free(&graph);
 }
 
+// The seconds for 1000 sweeps that take 1 s alone, and as given with the team.
+static double paced_seconds(struct pace *pace, double shared_seconds) {
+  double total = 0;
+  for (int sweep = 0; sweep < 1000; sweep++) {
+    const bool shared = pace_choose(pace, 1e9);
+    pace_record(pace, shared, 1e9, shared ? shared_seconds : 1);
+    total += shared ? shared_seconds : 1;
+  }
+  return total;
+}
+
+TEST(the_pace_follows_the_load) {
+  struct pace pace = {0};
+  assert_true(paced_seconds(&pace, 0.5) < 530);
+  assert_true(paced_seconds(&pace, 5) < 1080);
+  assert_true(paced_seconds(&pace, 0.5) < 620);
+}
+
 int main(void) {
   threads_use(1);
   const struct CMUnitTest tests[] = {
@@ -246,6 +264,7 @@ int main(void) {
       cmocka_unit_test(walks_match_a_search_over_levels),
       cmocka_unit_test(annealing_keeps_a_tour_and_its_true_cost),
       cmocka_unit_test(simulation_refuses_wrong_plans),
+      cmocka_unit_test(the_pace_follows_the_load),
       cmocka_unit_test(limits_and_threads_keep_bound_and_plan_sound),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

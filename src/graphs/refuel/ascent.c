@@ -7,6 +7,7 @@
 #include "graphs/refuel/clusters.h"
 
 #include <math.h>
+
 enum { STEPS_BETWEEN_CLUSTERS = 10 };
 
 static const double LARGEST_SHARE = 0.3; // of one walk in the blend
@@ -31,7 +32,7 @@ void credit_ascent_destroy(struct credit_ascent *ascent) {
 static enum status evaluate(struct credit_ascent *ascent, struct diagram *diagram, double *bound) {
   int64_t scaled;
   tariff_update(ascent->tariff);
-  enum status status = diagram_solve(diagram, ascent->tariff, &scaled);
+  enum status status = diagram_solve(diagram, ascent->tariff, &ascent->tour->pace, &scaled);
   if (status) return status;
   tour_raise_bound(ascent->tour, tariff_bound(ascent->tariff, scaled));
   *bound = (double)scaled / ascent->tariff->scale;
@@ -131,6 +132,7 @@ enum status credit_ascent_run(struct credit_ascent *ascent, struct diagram *diag
                      0.1 * MAX(best, (double)tour->lower_bound) + (double)tour->cost_grain);
     move_credits(ascent, step < steps ? ascent->stride * gap : 0);
   }
-  ascent->closed = (best - first) / MAX(MIN((double)tour->best_cost - first, 0.2 * fabs(first)), 1);
+  if (steps)
+    ascent->closed = (best - first) / MAX(MIN((double)tour->best_cost - first, 0.2 * fabs(first)), 1);
   return evaluate(ascent, diagram, &bound);
 }

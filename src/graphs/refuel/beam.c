@@ -14,7 +14,7 @@
 #include <omp.h>
 #include <string.h>
 
-enum { PARALLEL_FROM = 1024, CHUNK = 256, BUCKETS = 4096, BATCH = 16 };
+enum { CHUNK = 256, BUCKETS = 4096, BATCH = 16 };
 
 // How each label came about, kept for all layers.
 struct footprint {
@@ -45,6 +45,11 @@ struct beam {
   int64_t floor;    // no bound that matters is lower
   int64_t left_out; // no label that was left out has a lower bound
 };
+
+// A team that lost to one thread on the diagram's short layers needs far longer ones to be of use.
+static bool is_worth_sharing(const struct beam *beam, size_t labels) {
+  return labels > (pace_favours_team(&beam->tour->pace) ? 1024 : 32768);
+}
 
 static struct label *label_at(const struct label_layer *layer, size_t number) {
   return (struct label *)(layer->labels + number * layer->stride);
@@ -87,9 +92,10 @@ static enum status find_candidates(struct beam *beam, int layer) {
   const int64_t full_limit = tariff_limit(beam->rules.tariff);
   int64_t least_limit = full_limit;
   uint64_t expanded = 0;
+  const bool shared = is_worth_sharing(beam, beam->now.count);
   bool fits = true;
   for (int i = 0; i < beam->threads; i++) beam->piles[i].count = 0;
-#pragma omp parallel reduction(+ : expanded) reduction(min : least_limit) reduction(&& : fits) if (beam->now.count > PARALLEL_FROM)
+#pragma omp parallel reduction(+ : expanded) reduction(min : least_limit) reduction(&& : fits) if (shared)
   {
     struct pile pile = beam->piles[omp_get_thread_num()];
     int64_t limit = full_limit;
@@ -177,7 +183,7 @@ static bool is_covered(const struct beam *beam, const struct rivals *rivals, siz
 
 static void fill_layer(struct beam *beam, int layer, struct rivals *rivals) {
   int most_pieces = 0;
-#pragma omp parallel reduction(max : most_pieces) if (beam->next.count > PARALLEL_FROM)
+#pragma omp parallel reduction(max : most_pieces) if (is_worth_sharing(beam, beam->next.count))
   {
     size_t first = 0;
     for (const struct pile *pile = beam->piles; pile < beam->piles + beam->threads; first += pile++->count) {
@@ -249,6 +255,12 @@ static enum status run(struct beam *beam) {
   close_tours(beam);
   tour_raise_bound(beam->tour, tariff_bound(tariff, beam->left_out));
   return STATUS_OK;
+}
+
+size_t beam_most_width(const struct tour *tour) {
+  enum { LABEL_BYTES = 400 }; // two layers, the table and the room to grow; about
+  const size_t piles = 3 * sizeof(struct candidate) * MIN(threads_count(), tour->stops);
+  return memory_available() / (tour->stops * sizeof(struct footprint) + LABEL_BYTES + piles);
 }
 
 enum status beam_search(struct tour *tour, const struct tariff *tariff, const struct diagram *diagram,

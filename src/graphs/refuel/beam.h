@@ -3,6 +3,9 @@
 
 #include "graphs/refuel/diagram.h"
 
+// About the widest beam that there is memory for.
+size_t beam_most_width(const struct tour *tour);
+
 // Keeps about `width` labels in each layer, those with the least bounds, and offers the best tour that they
 // make. Raises the lower bound to the least bound of a label left out: if none was, the tour is settled.
 // Needs the rows of diagram_solve.

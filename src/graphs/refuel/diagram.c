@@ -2,6 +2,7 @@
 // once.
 #include "graphs/refuel/diagram.h"
 
+#include "base/clock.h"
 #include "base/machine.h"
 #include "base/memory.h"
 #include "base/stop.h"
@@ -9,7 +10,7 @@
 #include <omp.h>
 #include <string.h>
 
-// A thread needs this much effort in each layer to be worth the wait between layers.
+// With less effort than this in each layer, a thread is never worth the wait between layers.
 enum { EFFORT_PER_THREAD = 10000 };
 
 bool diagram_start(struct diagram *diagram, int stops) {
@@ -100,18 +101,22 @@ static void solve_state(struct diagram *diagram, const struct tariff *tariff,
                       tariff->premiums[state->stop], tariff->shape);
 }
 
-enum status diagram_solve(struct diagram *diagram, const struct tariff *tariff, int64_t *bound) {
+enum status diagram_solve(struct diagram *diagram, const struct tariff *tariff, struct pace *pace,
+                          int64_t *bound) {
   if (!make_room_for_rows(diagram, tariff->shape.width)) return STATUS_MEMORY_LIMIT;
   const struct row_kernels *kernels = row_kernels();
-  const bool shared = threads_count() <= omp_get_num_procs() &&
-                      diagram_effort(diagram, tariff) / diagram->stops >= EFFORT_PER_THREAD * threads_count();
-#pragma omp parallel if (shared)
+  const double effort = diagram_effort(diagram, tariff), start = clock_seconds();
+  const int team =
+      (int)MIN(MIN(threads_count(), omp_get_num_procs()), effort / diagram->stops / EFFORT_PER_THREAD);
+  const bool shared = team > 1 && pace_choose(pace, effort);
+#pragma omp parallel num_threads(shared ? team : 1)
   for (int layer = diagram->stops - 1; layer >= 0; layer--) {
     const size_t first = diagram->layers[layer], end = diagram->layers[layer + 1];
 #pragma omp for schedule(static)
     for (size_t state = first; state < end; state++)
       if (!stop_requested()) solve_state(diagram, tariff, kernels, state);
   }
+  if (team > 1) pace_record(pace, shared, effort, clock_seconds() - start);
   *bound = tariff->constant + diagram->rows[tariff->start_room];
   return stop_status();
 }

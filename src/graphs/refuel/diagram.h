@@ -53,7 +53,8 @@ static inline const int32_t *diagram_row(const struct diagram *diagram, const st
 double diagram_effort(const struct diagram *diagram, const struct tariff *tariff);
 
 // Fills the rows, and gives the scaled bound on all tours in the diagram.
-enum status diagram_solve(struct diagram *diagram, const struct tariff *tariff, int64_t *bound);
+enum status diagram_solve(struct diagram *diagram, const struct tariff *tariff, struct pace *pace,
+                          int64_t *bound);
 
 // Writes the order of a cheapest walk. Only if the bound is within the tariff's limit.
 void diagram_walk(const struct diagram *diagram, const struct tariff *tariff, int *walk);

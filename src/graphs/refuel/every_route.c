@@ -14,6 +14,8 @@
 // Rough, and only for telling what is hopeless.
 static const double SECONDS_PER_STOP = 1e-8, SECONDS_PER_LEVEL = 1e-9;
 
+enum { MOST_LEVELS = 10000000 };
+
 struct desk {
   struct plan_stop *stops;
   struct plan_row *rows;
@@ -62,6 +64,11 @@ enum status every_route_vet(const struct refuel_job *job, struct error *error) {
   double routes = 1, each = SECONDS_PER_STOP;
   if (job->method == REFUEL_BRUTE) {
     if (check_steps(trip, error)) return STATUS_INVALID;
+    if (trip->range / trip->step > MOST_LEVELS)
+      return fail(
+          error, STATUS_TIME_LIMIT,
+          "trying every purchase is hopeless: the tank holds over %d steps; use --method greedy or auto",
+          MOST_LEVELS);
     each += SECONDS_PER_LEVEL * (double)trip->range / (double)trip->step;
   }
   if (job->sink) return STATUS_OK; // a list is of use long before its end

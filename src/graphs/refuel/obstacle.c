@@ -2,7 +2,6 @@
 
 #include "base/stop.h"
 #include "graphs/refute.h"
-#include "graphs/reshape.h"
 #include "graphs/shortest/heap.h"
 
 #include <stdio.h>
@@ -106,7 +105,7 @@ static enum status check_reach(const struct trip *trip, struct error *reason) {
   struct graph reversed = {0};
   int64_t *since = memory_array(2 * (size_t)nodes, sizeof *since);
   enum status status = STATUS_MEMORY_LIMIT;
-  if (since && graph_reverse(&trip->roads, &reversed) &&
+  if (since && roads_reverse(&trip->roads, &reversed) &&
       least_burnt(trip, &trip->roads, request->from, trip->range - trip->free_fuel, since) &&
       least_burnt(trip, &reversed, request->to, 0, since + nodes))
     status = stop_status();

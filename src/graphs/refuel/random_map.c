@@ -1,6 +1,7 @@
 #include "graphs/refuel/random_map.h"
 
 #include "base/random.h"
+#include "base/stop.h"
 #include "graphs/decimal.h"
 #include "graphs/shortest/heap.h"
 
@@ -16,7 +17,7 @@ static bool find_horizons(struct random_map *map) {
   struct heap nearest = {0}; // the farthest of them on top; a stop is its own nearest
   struct place *const end = map->places + map->recipe.stops;
   bool fits = true;
-  for (struct place *place = map->places; fits && place < end; place++) {
+  for (struct place *place = map->places; fits && place < end && !stop_requested(); place++) {
     nearest.count = 0;
     for (const struct place *other = map->places; fits && other < end; other++) {
       const int64_t key = -squared_distance(place, other);

@@ -23,9 +23,9 @@ static bool remember(struct recall *recall, int stop, int other) {
 
 bool recall_create(struct recall *recall, const struct tour *tour) {
   const int stops = tour->stops;
-  *recall =
-      (struct recall){stops, memory_array(stops, sizeof(int)),
-                      memory_array(stops, MOST_REMEMBERED * sizeof(uint16_t)), memory_array(stops, stops)};
+  *recall = (struct recall){stops, memory_array(stops, sizeof(int)),
+                            memory_array(stops, MOST_REMEMBERED * sizeof(uint16_t)),
+                            memory_array(stops, stops), MOST_REMEMBERED};
   if (!recall->counts || !recall->remembered || !recall->bits) return false;
   for (int stop = 1, nearest[2]; stop < stops; stop++)
     for (int i = tour_nearest(tour, stop, 2, nearest) - 1; i >= 0; i--)
@@ -42,8 +42,15 @@ void recall_forbid_loops(struct recall *recall, const int *walks, int count, int
           most -= remember(recall, walk[first + i], walk[first]);
 }
 
+int recall_longest(const struct recall *recall) {
+  int longest = 0;
+  for (int stop = 0; stop < recall->stops; stop++) longest = MAX(longest, recall->counts[stop]);
+  return longest;
+}
+
 static inline uint32_t bit_for(const struct recall *recall, int stop, int other) {
-  return (uint32_t)(UINT64_C(1) << recall->bits[stop * recall->stops + other] >> 1);
+  const int place = recall->bits[stop * recall->stops + other];
+  return place > recall->depth ? 0 : (uint32_t)(UINT64_C(1) << place >> 1);
 }
 
 static uint32_t memory_after(const struct recall *recall, int from, uint32_t memory, int to) {

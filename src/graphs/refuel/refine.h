@@ -11,6 +11,7 @@ struct recall {
   int *counts;
   uint16_t *remembered; // MOST_REMEMBERED for each stop
   uint8_t *bits;        // at stop * stops + other: 1 + its place in that list, or 0
+  int depth;            // only this many of each list are in force
 };
 
 // At first, each stop remembers its two nearest.
@@ -19,6 +20,9 @@ void recall_destroy(struct recall *recall);
 
 // Forbids the loops in `count` walks, the shortest first, with up to about `most` new entries.
 void recall_forbid_loops(struct recall *recall, const int *walks, int count, int most);
+
+// The depth that leaves nothing out.
+int recall_longest(const struct recall *recall);
 
 // Drops the ways that no tour within the tariff's limit takes, and splits states by what they remember. Needs
 // the rows of diagram_solve, and leaves none. On failure the diagram is as it was.

@@ -1,6 +1,7 @@
 #include "graphs/refuel/refuel.h"
 
 #include "base/memory.h"
+#include "base/stop.h"
 #include "graphs/refuel/engines.h"
 #include "graphs/refuel/every_route.h"
 #include "graphs/refuel/obstacle.h"
@@ -63,6 +64,8 @@ enum status refuel(const struct refuel_job *job, struct refuel_result *result) {
   const struct trip *trip = job->trip;
   *result = (struct refuel_result){0};
   enum status status = search(job, result);
+  if (status == STATUS_MEMORY_LIMIT && stop_requested())
+    status = stop_status(); // reshaping fails at a stop too
   result->lower_bound =
       result->answer.lower_bound + trip->top_up * MAX(trip_price(trip, trip->request.from), 0);
   if (status == STATUS_NO_SOLUTION && !*result->note.message)

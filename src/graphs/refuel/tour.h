@@ -3,6 +3,7 @@
 // Stop 0 is both the start and the end, so a Hamiltonian path is a cycle too. An order has stops + 1 entries.
 #pragma once
 
+#include "graphs/refuel/pace.h"
 #include "graphs/refuel/trip.h"
 
 #define NO_LEG INT64_C(-1)
@@ -22,6 +23,7 @@ struct tour {
   int64_t lower_bound;
   bool rehearsal; // for now, the bound leaves some legs out
   uint64_t expanded;
+  struct pace pace;
 };
 
 // False when the memory is not there. The tour is to be destroyed either way.

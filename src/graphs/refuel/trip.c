@@ -91,6 +91,18 @@ enum status trip_create(struct trip *trip, const struct graph *graph, struct tri
 
 void trip_destroy(struct trip *trip) { graph_free(&trip->roads); }
 
+bool roads_reverse(const struct graph *roads, struct graph *reversed) {
+  const size_t count = graph_arc_count(roads);
+  size_t *first = memory_array(roads->nodes + 2, sizeof *first);
+  *reversed = (struct graph){roads->nodes, roads->directed, first, memory_alloc(count * sizeof(struct arc))};
+  if (!first || !reversed->arcs) return false;
+  for (size_t at = 0; at < count; at++) first[roads->arcs[at].to + 2]++;
+  for (int node = 0; node < roads->nodes; node++) first[node + 2] += first[node + 1];
+  for (int node = 0; node < roads->nodes; node++)
+    FOR_ARCS(arc, roads, node) reversed->arcs[first[arc->to + 1]++] = (struct arc){node, arc->distance};
+  return true;
+}
+
 bool trip_answer_offer(struct trip_answer *answer, const int *route, int length, int64_t cost) {
   if (answer->length && answer->cost <= cost) return true;
   int *copy = length <= answer->length ? answer->route : memory_resize(answer->route, length * sizeof *route);

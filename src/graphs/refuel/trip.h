@@ -60,6 +60,9 @@ static inline struct route_query trip_query(const struct trip *trip) {
   return (struct route_query){trip->request.from, trip->request.to, trip->request.kind == TRIP_TOUR};
 }
 
+// With their distances, which graph_reverse drops. False when the memory is not there; free it either way.
+bool roads_reverse(const struct graph *roads, struct graph *reversed);
+
 // Copies the route if it is the first or the cheapest. False when the memory is not there.
 bool trip_answer_offer(struct trip_answer *answer, const int *route, int length, int64_t cost);
 void trip_answer_free(struct trip_answer *answer);

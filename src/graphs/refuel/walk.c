@@ -7,7 +7,6 @@
 #include "base/stop.h"
 #include "graphs/refuel/engines.h"
 #include "graphs/refuel/plan.h"
-#include "graphs/reshape.h"
 #include "graphs/shortest/dijkstra.h"
 
 enum arrival_kind {
@@ -222,7 +221,7 @@ enum status cheapest_walk(const struct trip *trip, const struct graph *roads, st
   struct walk_search search = {trip, .junctions = memory_array(roads->nodes, sizeof(struct junction)),
                                .best_cost = trip->too_dear};
   enum status status = STATUS_MEMORY_LIMIT;
-  if (search.junctions && graph_reverse(roads, &search.reversed) && dijkstra_create(&search.nearby, roads) &&
+  if (search.junctions && roads_reverse(roads, &search.reversed) && dijkstra_create(&search.nearby, roads) &&
       dijkstra_create(&search.to_end, &search.reversed))
     status = explore(&search, answer);
   if (!status) answer->lower_bound = search.best_cost;
