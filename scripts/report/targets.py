@@ -92,7 +92,7 @@ def judge(results: Results, target: Target) -> list[str]:
         judged = value(target.measure, runs, against, lambda run: (run.yardstick or 0) / REFERENCE_RATE)
     spoilt = sum(spoils(target.measure, run) for run in runs + against)
     met = judged <= target.limit if target.at_most else judged >= target.limit
-    outcome = f'missed: {spoilt} without an answer' if spoilt else 'met' if met else 'missed'
+    outcome = f'missed: {spoilt} fell short' if spoilt else 'met' if met else 'missed'
     return [text(target.measure, raw), text(target.measure, judged) if scaled else '', outcome]
 
 

@@ -112,7 +112,9 @@ class Honesty(BenchTest):
         output = self.bench(
             '--suite', self.suite(suite + target.format('quick', 'process', 'at-most = 99'))
         ).stdout
-        self.assertRegex(output, r'two .* 2 solved +met\nall .* 2 solved +missed\nquick .* missed: 1 without')
+        self.assertRegex(
+            output, r'two .* 2 solved +met\nall .* 2 solved +missed\nquick .* missed: 1 fell short'
+        )
         run = self.runs()[1]
         self.assertAlmostEqual(run['timeout'], 0.2 * 84e6 / run['yardstick'], 5)
 
