@@ -41,7 +41,7 @@ class Shipped(BenchTest):
         linked = re.findall(r'!\[.*\]\((.+)\)', self.result('report.md').read_text())
         drawn = sorted((self.folder / 'plots/local').glob('*.svg'))
         self.assertEqual(sorted(self.result(link).resolve() for link in linked), drawn)
-        self.assertGreaterEqual(len(drawn), 11)
+        self.assertGreaterEqual(len(drawn), 12)
         for chart in drawn:
             self.assertEqual(chart.with_suffix('.png').read_bytes()[:4], b'\x89PNG')
         page = self.result('report.html').read_text()
