@@ -15,8 +15,9 @@
 #include "base/stop.h"
 #include "mpi/world.h"
 
-enum { WINDOW = 128, MOST_WORDS = 500 }; // the largest mail still goes eagerly through shared memory
-enum { MOST_BACKLOG_BYTES = 32 << 20, OUTBOX_WORDS = 1 << 17 };
+// Over TCP a message costs far more than its bytes, so mail is as large as a thread's outboxes allow.
+enum { MOST_WORDS = 4000, OUTBOX_WORDS = 1 << 17 };
+enum { WINDOW = 1024, WINDOW_WORDS = 1 << 17, MOST_BACKLOG_BYTES = 32 << 20 };
 
 static const double BUSY_VOTE_GAP = 1e-3; // seconds
 
@@ -64,7 +65,8 @@ static struct mail *leave_backlog(void) {
 static bool congested(void) {
   while (post.landed < post.launched && world_test(&post.requests[post.landed % WINDOW]))
     memory_free(post.flying[post.landed++ % WINDOW]);
-  while (post.backlog && post.launched < post.landed + WINDOW) {
+  const size_t most_flying = MIN(WINDOW_WORDS / carrier.mail_words, WINDOW);
+  while (post.backlog && post.launched < post.landed + most_flying) {
     const size_t slot = post.launched++ % WINDOW;
     struct mail *mail = post.flying[slot] = leave_backlog();
     MPI_Issend(&mail->used, message_bytes(mail->used), MPI_BYTE, (int)mail->receiver / carrier.threads,
