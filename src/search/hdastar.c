@@ -23,6 +23,9 @@
 
 enum { SPINS = 20000, CONGESTED_MICROSECONDS = 50 };
 
+// In expansions, since most batches are far from full. The gaps between sendings are for each owner.
+enum { STEP_EFFORT = 16, SENDING_GAP = 512, SENDING_GAP_ABROAD = 8192, TRADING_GAP = 4096 };
+
 struct owner {
   _Alignas(CACHE_LINE) struct best_first search;
   struct mail *spare;
@@ -160,18 +163,23 @@ static enum status expand_batch(struct team *team, struct owner *self, int bucke
 
 static void work_layer(struct team *team, struct owner *self) {
   bool idle = false;
-  for (unsigned steps = 1; !team->layer_closed; steps++) {
+  for (uint64_t steps = 0, next_sending = 0, next_trade = 0; !team->layer_closed; steps++) {
     enum status status = receive(team, self, idle) ? STATUS_OK : STATUS_MEMORY_LIMIT;
     int bucket = queue_first(&self->search.queue);
     idle = queue_f(bucket) > team->bound;
     if (!status && !idle) status = expand_batch(team, self, bucket);
     if (status || self->search.found) return finish(team, status);
+    const uint64_t effort = self->search.counts.expanded + STEP_EFFORT * steps;
     // Part-filled mail goes out soon, since it may hold the states nearest to the goal.
-    if (idle || steps % (4 * team->total) == 0) send_all(team, self);
+    if (idle || effort >= next_sending) {
+      send_all(team, self);
+      next_sending = effort + (uint64_t)team->total * (team->carrier ? SENDING_GAP_ABROAD : SENDING_GAP);
+    }
     if (idle) {
       await_mail(team, self);
-    } else if (trades(team, self)) {
+    } else if (trades(team, self) && (effort >= next_trade || team->congested)) {
       trade(team);
+      next_trade = effort + TRADING_GAP;
     }
   }
 }
