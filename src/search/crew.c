@@ -13,11 +13,11 @@ static const double YOUNG_SECONDS = 0.05;
 enum { NAP_MICROSECONDS = 50 };
 
 struct crew {
+  _Alignas(CACHE_LINE) atomic_bool over; // polled by every search, so apart from the lock
   const struct task_source *source;
   subtree_search *search;
   void *context;
   double started;
-  _Alignas(CACHE_LINE) atomic_bool over;
   _Alignas(CACHE_LINE) pthread_mutex_t lock;
   _Atomic uint64_t unsettled_nodes;
 };
@@ -83,8 +83,8 @@ static void work(struct crew *crew) {
 }
 
 void crew_run(const struct task_source *source, subtree_search *search, void *context) {
-  struct crew crew = {source, search, context, clock_seconds(),
-                      .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP};
+  struct crew crew = {false,   source,          search,
+                      context, clock_seconds(), .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP};
   while (!crew.over) {
 #pragma omp parallel if (!source->tiny)
     work(&crew);

@@ -81,10 +81,11 @@ static void settle(void *round, const struct outcome *outcome) {
 static enum status work_through(struct round *round) {
   const struct deepening_domain *domain = round->domain;
   struct agenda *agenda = &round->agenda;
-  round->shared = domain->helpers && agenda->expected >= WORTH_SHARING;
-  const enum status status = round->shared ? domain->helpers->open(domain->context) : STATUS_OK;
+  const struct helpers *helpers = agenda->expected >= WORTH_SHARING ? domain->helpers : NULL;
+  round->shared = helpers;
+  const enum status status = helpers ? helpers->open(domain->context) : STATUS_OK;
   if (status) return status;
-  const int workers = round->shared ? domain->helpers->workers : threads_count();
+  const int workers = helpers ? helpers->workers : threads_count();
   agenda->grain = domain->unsplit ? INFINITY : grain_for(round->expected, workers);
   agenda->patience = domain->unsplit ? INFINITY : domain->patience ? domain->patience : PATIENCE;
   round->started = clock_seconds();
@@ -96,7 +97,7 @@ static enum status work_through(struct round *round) {
            domain->search, domain->context);
   // Before the helpers are waited for: one of them may be dead.
   if (round->saves && !round->failure && agenda_next(agenda, NULL)) save(round);
-  if (round->shared) domain->helpers->close(agenda);
+  if (helpers) helpers->close(agenda);
   if (round->failure) return round->failure;
   if (!agenda_decided(agenda)) return stop_status();
   return agenda->hit ? STATUS_OK : STATUS_NO_SOLUTION;

@@ -107,7 +107,7 @@ class Checkpoint(ProgramTest):
             (good[:-1], 'damaged'),
             (good + b'\0', 'damaged'),
             *(
-                (good[:at] + bytes([good[at] ^ 1]) + good[at + 1 :], 'damaged')
+                (bytes(byte ^ (i == at) for i, byte in enumerate(good)), 'damaged')
                 for at in range(12, len(good), 29)
             ),
         ):

@@ -33,6 +33,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!solver || close(mkstemp(name)) || atexit(remove_file)) abort();
   }
   struct stat before, after;
+  if (!data) return 0;
   write_file(data, size);
   stat(name, &before);
   // The search of tests/samples/checkpoints-v1/3x3.checkpoint.
