@@ -27,7 +27,7 @@ MPI_OBJECTS := $(MPI_SOURCES:%.c=$(BUILD)/%.o)
 # Open MPI's wrapper is only asked for its flags, so that one compiler builds everything.
 MPICC ?= mpicc
 
-.PHONY: all objects mpi table-rate help clean libraries-present mpi-present FORCE
+.PHONY: all collections objects mpi table-rate help clean libraries-present mpi-present FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -58,6 +58,13 @@ table-rate: $(BUILD)/table_rate $(BUILD)/yardstick ## time the lock-free table b
 	$(BUILD)/yardstick memory 1024
 	$(BUILD)/table_rate 1024 1
 	$(BUILD)/table_rate 1024 $(JOBS)
+
+$(BUILD)/choose_collections: $(patsubst %.c,$(BUILD)/%.o,$(wildcard bench/tools/collections/*.c)) $(ENGINE)
+	@$(CC) $(COMPILE) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+
+collections: $(BUILD)/choose_collections ## choose the 24-puzzle's collections again (builds 15 GiB of tables)
+	$< > $(BUILD)/collections.def
+	mv $(BUILD)/collections.def src/tiles/pdb/collections.def
 
 $(BUILD)/%.o: %.c $(BUILD)/flags | libraries-present
 	@mkdir -p $(@D)

@@ -39,6 +39,7 @@ ALWAYS_INLINE bool depth_first_descend(const struct heuristic_kind *kind, struct
     int child_estimate = kind_update(kind, heuristic, board, move, estimate, child_memo);
     search->counts.generated++;
     if (depth + 1 + child_estimate <= bound) {
+      if (kind->economise) kind->economise(heuristic, child_estimate, bound - depth - 1, child_memo);
       search->found = child_estimate == 0 && board_equal(board, &puzzle->goal);
       if (search->found ||
           (depth + 1 < bound &&

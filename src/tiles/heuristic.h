@@ -32,6 +32,9 @@ struct heuristic_kind {
   void (*destroy)(struct heuristic *heuristic);
   heuristic_evaluate *evaluate;
   heuristic_update *update; // optional
+  // Optional. IDA* tells it the moves left to a child that is within the bound, so that it may trade strength
+  // for speed below that child.
+  void (*economise)(const struct heuristic *heuristic, int estimate, int moves_left, uint32_t *memo);
   enum kernel_kind kernel;
   // The hot loops, with the functions above inlined. HEURISTIC fills them in.
   bool (*descend)(struct depth_first *search, int depth, int estimate, uint32_t edge, const uint32_t *memo);

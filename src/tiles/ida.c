@@ -85,6 +85,9 @@ bool ida_child(const struct ida *ida, const struct ida_task *parent, int directi
   const int estimate =
       estimate_child(&ida->solver->heuristic, &child->board, move, parent->estimate, child->memo);
   if (depth + 1 + estimate > ida->bound) return false;
+  const struct heuristic *heuristic = &ida->solver->heuristic;
+  if (heuristic->kind->economise)
+    heuristic->kind->economise(heuristic, estimate, ida->bound - depth - 1, child->memo);
   child->estimate = estimate;
   child->edge = automaton_edge(after, direction);
   child->path.moves[depth / 4] |= direction << depth % 4 * 2;

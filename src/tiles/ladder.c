@@ -7,43 +7,63 @@
 
 // Rough seconds on one thread. Only their ratios matter, but for the comparison with the timeout.
 static const double MANHATTAN_NODE = 1.5e-9, TABLE_NODE = 15e-9, BEST_FIRST_NODE = 100e-9;
-static const double BUILDING_A_STATE = 20e-9;
-// A twentieth of the real cost: a table that is there should be used for all but the easiest boards.
-static const double LOADING_A_BYTE = 0.03e-9, FREE_BYTES = 8 << 20;
+static const double BUILDING_A_STATE = 15e-9;
+static const double LOADING_A_BYTE = 0.6e-9, FREE_BYTES = 8 << 20;
 
-static void add_rung(struct ladder *ladder, const char *heuristic) {
-  ladder->rungs[ladder->count++].heuristic = heuristic;
+static void add_rung(struct ladder *ladder, const char *heuristic, double gain) {
+  ladder->rungs[ladder->count++] = (struct rung){heuristic, gain};
 }
 
 void ladder_create(struct ladder *ladder, const struct puzzle *puzzle, double timeout) {
+  enum { LARGER_PATTERNS = 100, MORE_PARTITIONS = 2 };
   *ladder = (struct ladder){puzzle, timeout};
   const bool square = puzzle->width == puzzle->height;
-  add_rung(ladder, "manhattan");
+  add_rung(ladder, "manhattan", 1);
   if (puzzle->cells < 10) return;
-  if (puzzle->cells > 16) add_rung(ladder, "pdb:blocks-4");
-  add_rung(ladder, !square ? "pdb:blocks-6" : puzzle->width == 4 ? "pdb:6-6-3" : "pdb:6-6-6-6");
-  if (puzzle->cells > 12 && puzzle->cells <= 21)
-    add_rung(ladder, square ? "pdb:7-8" : puzzle->cells <= 16 ? "pdb:blocks-8" : "pdb:blocks-7");
+  if (puzzle->cells > 16) add_rung(ladder, "pdb:blocks-4", LARGER_PATTERNS);
+  add_rung(ladder,
+           !square              ? "pdb:blocks-6"
+           : puzzle->width == 4 ? "pdb:6-6-3"
+                                : "pdb:6-6-6-6",
+           LARGER_PATTERNS);
+  if (puzzle->cells == MAX_CELLS) {
+    add_rung(ladder, "pdb:small", 1.3);
+    add_rung(ladder, "pdb:medium", MORE_PARTITIONS);
+    add_rung(ladder, "pdb:large", 1.3);
+  } else if (puzzle->cells > 12) {
+    add_rung(ladder,
+             square                ? "pdb:7-8"
+             : puzzle->cells <= 16 ? "pdb:blocks-8"
+                                   : "pdb:blocks-7",
+             LARGER_PATTERNS);
+  }
 }
 
 double ladder_seconds(const struct ladder *ladder, uint64_t nodes) {
   return (double)nodes * (ladder->current ? TABLE_NODE : MANHATTAN_NODE);
 }
 
-static double price_of(const struct ladder *ladder, const char *heuristic) {
+// A table that is there and cuts the work to a fraction should be used for all but the easiest boards, so
+// loading it counts for only a twentieth of its time.
+static double price_of(const struct ladder *ladder, const struct rung *rung) {
+  const char *heuristic = rung->heuristic;
+  const double loading = rung->gain > 10 ? LOADING_A_BYTE / 20 : LOADING_A_BYTE;
   struct error unused;
   struct views *views = memory_array(1, sizeof *views);
-  double price = INFINITY;
+  double price = INFINITY, held = 0, building = 0;
   if (views && !views_plan(views, ladder->puzzle, strchr(heuristic, ':') + 1, &unused)) {
     price = 1e-12;
     for (const struct pdb *table = views->tables; table < views->tables + views->table_count; table++) {
       double bytes = layout_least_bytes(ladder->puzzle->cells, __builtin_popcount(table->spec.home));
-      price += cache_has(&table->spec) ? fmax(bytes - FREE_BYTES, 0) * LOADING_A_BYTE
-                                       : 8 * bytes * BUILDING_A_STATE;
+      const bool cached = cache_has(&table->spec);
+      price += cached ? fmax(bytes - FREE_BYTES, 0) * loading : 8 * bytes * BUILDING_A_STATE;
+      held += bytes;
+      building = fmax(building, cached ? 0 : 2 * bytes);
     }
   }
   memory_free(views);
-  return ladder->timeout && price > ladder->timeout ? INFINITY : price;
+  const bool fits = held + building < (double)memory_limit();
+  return !fits || (ladder->timeout && price > ladder->timeout * (1 - 1 / rung->gain)) ? INFINITY : price;
 }
 
 static void move_to(struct ladder *ladder, int rung) {
@@ -55,21 +75,26 @@ static void move_to(struct ladder *ladder, int rung) {
 // What was spent counts as well, since a search that has run long is likely to run as long again. Each rung
 // that is affordable shrinks the work that could pay for the next.
 void ladder_climb(struct ladder *ladder, double expected, size_t boards_after) {
-  enum { GAIN_OF_A_RUNG = 100 };
+
   // A few boards say little about the rest, so their mean is taken as if two easy ones had come first.
   double work =
       1e-9 + ladder->spent + expected + ladder->spent * (double)boards_after / (double)(ladder->boards + 2);
+  double gain = 1; // over the current rung
   for (int number = ladder->current + 1; number < ladder->count; number++) {
     struct rung *rung = &ladder->rungs[number];
-    if (!rung->price) rung->price = price_of(ladder, rung->heuristic);
-    if (rung->price > work) continue;
+    if (!rung->price) rung->price = price_of(ladder, rung);
+    gain *= rung->gain;
+    if (rung->price > work * (1 - 1 / gain)) continue;
     move_to(ladder, number);
-    work /= GAIN_OF_A_RUNG;
+    work /= gain;
+    gain = 1;
   }
 }
 
 void ladder_climb_for_best_first(struct ladder *ladder, int manhattan, double weight, size_t boards_after) {
   const double with_manhattan = BEST_FIRST_NODE * pow(1.5, manhattan / (weight * weight));
+  // A stored state keeps a word for each view, so a collection would cost more memory than it saves.
+  while (ladder->count > 1 && ladder->rungs[ladder->count - 1].gain < 10) ladder->count--;
   for (int before = -1; before != ladder->current;) {
     before = ladder->current;
     ladder->spent += with_manhattan / pow(300, ladder->current);

@@ -7,10 +7,11 @@
 
 #include <stddef.h>
 
-enum { MAX_RUNGS = 5 };
+enum { MAX_RUNGS = 6 };
 
 struct rung {
   const char *heuristic;
+  double gain;  // roughly how much quicker a search is than on the rung below
   double price; // in seconds; 0 until it is first needed, infinite once it is ruled out
 };
 

@@ -10,6 +10,11 @@
 #include "tiles/heuristics/define.h"
 #include "tiles/heuristics/manhattan.h"
 
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
 // Admissible, and as inconsistent as can be: Manhattan distance on some boards, nothing on the others.
 static int evaluate(const struct heuristic *heuristic, const struct board *board, uint32_t *memo) {
   return XXH3_64bits(board->tiles, MAX_CELLS) % 3 ? manhattan_distance(heuristic->puzzle, board) : 0;
@@ -133,6 +138,42 @@ TEST(moves_and_counts_are_the_same_on_every_path_and_thread_count) {
   if (!SANITIZED) check_paths_agree(&nine, random_board(&nine, &seed), "max:pdb:blocks-7");
 }
 
+// The plain search drops a collection's views by the same rule as the kernels, or a count would depend on the
+// split.
+TEST(collections_are_probed_lazily_and_alike_on_every_path) {
+  static struct solve_result plain, batched;
+  struct error error;
+  char name[PATH_MAX];
+  snprintf(name, sizeof name, "pdb:@%s/collection.txt", getenv("SEARCHBENCH_CACHE"));
+  FILE *file = fopen(name + strlen("pdb:@"), "w");
+  fputs("blocks-3\nblocks-4\n1,2,3/4,5,6/7,8,9/10,11\n1,5,9/2,6,10/3,7,11\n", file);
+  fclose(file);
+  uint64_t seed = 8;
+  for (size_t i = 6; i < (SANITIZED ? 9 : COUNT_OF(SHAPES)); i++) {
+    const struct puzzle puzzle = random_puzzle(SHAPES[i], &seed);
+    const struct solve_request request = {scrambled_board(&puzzle, 50, &seed), INT_MAX};
+    const struct solver_options options = {ALGO_IDASTAR, name};
+    use_best_path(1);
+    struct solver *solver = solver_create(&puzzle, &options);
+    assert_int_equal(solver_solve(solver, &request, &batched), STATUS_OK);
+    solver->has_kernel = false;
+    assert_int_equal(solver_solve(solver, &request, &plain), STATUS_OK);
+    assert_true(batched.counts.lookups > 0 && plain.counts.lookups == 0);
+    assert_true(batched.counts.lookups < batched.counts.generated * solver->heuristic.memo_words);
+    solver_destroy(solver);
+    assert_string_equal(
+        plain.solution.moves,
+        solve_once(&puzzle, (struct solver_options){ALGO_IDASTAR, "manhattan"}, request.board, STATUS_OK)
+            ->solution.moves);
+    for (enum isa isa = ISA_PORTABLE; isa < ISA_COUNT; isa++) {
+      if (isa_choose(isa_name(isa), &error)) continue;
+      threads_use(1 + 2 * (int)isa);
+      assert_same_search(&plain, solve_once(&puzzle, options, request.board, STATUS_OK));
+    }
+  }
+  unlink(name + strlen("pdb:@"));
+}
+
 TEST(a_weight_bounds_the_length) {
   uint64_t seed = 4;
   use_best_path(4);
@@ -243,6 +284,7 @@ int main(void) {
       cmocka_unit_test(informed_searches_are_optimal_with_every_heuristic),
       cmocka_unit_test(all_algorithms_agree_on_every_shape_and_goal),
       cmocka_unit_test(moves_and_counts_are_the_same_on_every_path_and_thread_count),
+      cmocka_unit_test(collections_are_probed_lazily_and_alike_on_every_path),
       cmocka_unit_test(a_weight_bounds_the_length),
       cmocka_unit_test(hdastar_is_optimal_with_far_more_threads_than_cores),
       cmocka_unit_test(any_memory_cap_gives_the_answer_or_a_true_bound),

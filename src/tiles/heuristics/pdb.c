@@ -26,10 +26,13 @@ static int update(const struct heuristic *heuristic, const struct board *board, 
   return views_update(heuristic->state, board, move.tile, memo);
 }
 
-HEURISTIC(
-        .name = "pdb", .argument = "PARTITION",
-        .description =
-            "additive pattern databases: pdb:6-6-3, pdb:7-8, pdb:6-6-6-6, pdb:blocks-6 (patterns of up to 6 "
-            "tiles, on any shape), or your own, such as pdb:1,2,3,4/5,6,7,8",
-        .admissible = true, .consistent = true, .create = create, .destroy = destroy, .evaluate = evaluate,
-        .update = update, .kernel = KERNEL_TABLES);
+static void economise(const struct heuristic *heuristic, int estimate, int moves_left, uint32_t *memo) {
+  views_drop(heuristic->state, estimate, moves_left, memo);
+}
+
+HEURISTIC(.name = "pdb", .argument = "PARTITION",
+          .description = "additive pattern databases: pdb:6-6-3, pdb:7-8, pdb:6-6-6-6; the 5x5 collections "
+                         "pdb:small, pdb:medium, pdb:large; pdb:blocks-6 (patterns of up to 6 tiles, on any "
+                         "shape); or your own, as pdb:1,2,3,4/5,6,7,8 or pdb:@FILE",
+          .admissible = true, .consistent = true, .create = create, .destroy = destroy, .evaluate = evaluate,
+          .update = update, .economise = economise, .kernel = KERNEL_TABLES);

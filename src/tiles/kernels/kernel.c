@@ -56,15 +56,20 @@ void kernel_pack_cells(const struct board *board, int cells, uint32_t words[MAX_
       words[word_of(board->tiles[cell])] ^= (31U ^ cell) << shift_of(board->tiles[cell]);
 }
 
-static void plan_view(struct kernel_view *planned, const struct view *view, int cells, int slots) {
+static void plan_view(struct kernel_view *planned, const struct view *view, int cells) {
+  int slots = 6;
+  for (int number = 0; number < view->count; number++) slots = MAX(slots, view->patterns[number].count);
+  planned->slots = slots;
   planned->count = view->count;
   for (int tile = 1; tile < cells; tile++)
     set_entry(&planned->pattern_of, key_of(tile), view->pattern_of[tile]);
   for (int number = 0; number < view->count; number++) {
     const struct pattern *pattern = &view->patterns[number];
     struct kernel_pattern *to = &planned->patterns[number];
-    *to = (struct kernel_pattern){
-        .first_slot = slots - pattern->count, .layout = pattern->table->layout, .bits = pattern->table->bits};
+    *to = (struct kernel_pattern){.first_slot = slots - pattern->count,
+                                  .layout = pattern->table->layout,
+                                  .bits = pattern->table->bits,
+                                  .cohort_words = pattern->table->layout->cohort_words};
     for (int cell = 0; cell < cells; cell++) set_entry(&to->frame, cell, pattern->frame[cell]);
     for (int i = 0; i < pattern->count; i++) {
       to->words[to->first_slot + i] = word_of(pattern->tiles[i]);
@@ -84,11 +89,11 @@ bool kernel_probes(const struct heuristic *heuristic) {
 }
 
 static void plan_tables(struct kernel_plan *plan, const struct views *views) {
-  plan->slots = MAX(largest_pattern(views), 6);
+
   plan->view_count = views->count;
   plan->planes += views->count;
-  for (int i = 0; i < views->count; i++)
-    plan_view(&plan->views[i], &views->each[i], views->puzzle->cells, plan->slots);
+  plan->lazy = views_are_lazy(views);
+  for (int i = 0; i < views->count; i++) plan_view(&plan->views[i], &views->each[i], views->puzzle->cells);
 }
 
 bool kernel_plan_create(struct kernel_plan *plan, const struct heuristic *heuristic) {
@@ -121,7 +126,8 @@ bool kernel_push_root(const struct kernel_plan *plan, const struct heuristic *he
       edge << AUTOMATON_EDGE_SHIFT | board->blank << META_BLANK_SHIFT | slack;
   for (int view = 0; view < plan->view_count; view++) {
     uint32_t sum = memo[view] & ((const struct views *)heuristic->state)->each[view].sum_mask;
-    memory->stack[plan->cell_words + 1 + view][0] = memo[view] - sum + (budget - sum);
+    memory->stack[plan->cell_words + 1 + view][0] =
+        memo[view] == VIEW_DROPPED ? DROPPED_SLACK : memo[view] - sum + (budget - sum);
   }
   return slack <= MAX_SLACK;
 }

@@ -19,7 +19,8 @@ enum {
   MAX_CELL_WORDS = 4,
   META_BLANK_SHIFT = 7,
   MAX_SLACK = (1 << META_BLANK_SHIFT) - 1,
-  MAX_SLOTS = 8, // tiles in a pattern
+  DROPPED_SLACK = 0xFF, // in a view that a node no longer follows
+  MAX_SLOTS = 8,        // tiles in a pattern
   MAX_PLANES = MAX_CELL_WORDS + 1 + MAX_VIEWS + 1,
   KERNEL_BATCH = 256,
   PLANE_PADDING = 48, // room for a vector past the end, and keeps the planes in different cache sets
@@ -40,20 +41,21 @@ struct kernel_pattern {
   int first_slot; // a small pattern takes the last slots
   const struct layout *layout;
   const uint64_t *bits;
+  size_t cohort_words;
 };
 
 struct kernel_view {
   struct small_table pattern_of; // by tile key
-  int count;
+  int count, slots;
   struct kernel_pattern patterns[MAX_CELLS];
 };
 
 // A tile's key is where its field lies: five times the field's place in its word, plus the word.
 struct kernel_plan {
   enum kernel_kind kind;
-  int width, cell_words, slots, view_count;
+  int width, cell_words, view_count;
   int planes; // with tables, a caller may add one, which children inherit
-  bool lazy;
+  bool lazy;  // nodes drop views, as in views_drop
   uint32_t goal[MAX_CELL_WORDS];
   struct small_table row_start, column; // by cell
   struct small_table home, home_column; // by tile key
@@ -64,8 +66,13 @@ struct kernel_plan {
 struct kernel_memory {
 
   uint32_t batch[MAX_PLANES + 1][CHILD_NODES + PLANE_PADDING]; // the last plane has the moved tiles' keys
-  uint32_t shifts[CHILD_NODES + PLANE_PADDING], entries[CHILD_NODES + PLANE_PADDING];
+  uint32_t patterns[CHILD_NODES + PLANE_PADDING], orders[CHILD_NODES + PLANE_PADDING],
+      entries[CHILD_NODES + PLANE_PADDING];
   const uint32_t *addresses[CHILD_NODES + PLANE_PADDING];
+  // For lazy probing: the children that need the present view, with their cells, meta and keys.
+  uint32_t chosen_children[CHILD_NODES + PLANE_PADDING],
+      chosen[MAX_CELL_WORDS + 2][CHILD_NODES + PLANE_PADDING];
+  uint32_t pruned[CHILD_NODES + PLANE_PADDING];  // all ones or all zeros
   uint32_t stack[][STACK_NODES + PLANE_PADDING]; // as many as the plan has planes
 };
 

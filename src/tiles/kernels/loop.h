@@ -5,6 +5,16 @@
 
 #include "tiles/kernels/probe.h"
 
+#include "tiles/kernels/lazy.h"
+
+// Replaces the top `count` nodes by their children. True if one is the goal.
+ALWAYS_INLINE bool expand_with_tables(struct kernel_run *run, int count, int words) {
+  const bool at_goal = make_children(run, count, words);
+  const int made = (int)run->generated;
+  run->top += run->plan->lazy ? probe_lazily(run, made, words) : probe_eagerly(run, made, words);
+  return at_goal;
+}
+
 static bool expand_table_batch(struct kernel_run *run, int count) {
   return run->plan->cell_words == 3 ? expand_with_tables(run, count, 3) : expand_with_tables(run, count, 4);
 }

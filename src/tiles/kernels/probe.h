@@ -7,17 +7,23 @@
 
 enum { KEY_PLANE = MAX_PLANES };
 
+// The nodes to look up.
+struct probed {
+  uint32_t (*planes)[CHILD_NODES + PLANE_PADDING];
+  const uint32_t *keys;
+  int count;
+};
+
 struct placings {
   lanes pattern, set, blank, order;
 };
 
 // The state of the moved tile's pattern, as order_of numbers it. An unused slot holds -1, which counts
 // nothing.
-ALWAYS_INLINE struct placings place_lanes(const struct kernel_view *view, const struct kernel_memory *memory,
-                                          int first, int words, int slots) {
-  struct placings placings = {.pattern =
-                                  lanes_look_up(&view->pattern_of, LOAD(memory->batch[KEY_PLANE] + first))};
-  const lanes blank = LOAD(memory->batch[words] + first) >> META_BLANK_SHIFT;
+ALWAYS_INLINE struct placings place_lanes(const struct kernel_view *view, struct probed nodes, int first,
+                                          int words, int slots) {
+  struct placings placings = {.pattern = lanes_look_up(&view->pattern_of, LOAD(nodes.keys + first))};
+  const lanes blank = LOAD(nodes.planes[words] + first) >> META_BLANK_SHIFT;
   lanes cells[MAX_SLOTS], lesser_later[MAX_SLOTS], greater_earlier[MAX_SLOTS];
   UNROLLED for (int slot = 0; slot < slots; slot++) {
     cells[slot] = lanes_all(-1);
@@ -31,7 +37,7 @@ ALWAYS_INLINE struct placings place_lanes(const struct kernel_view *view, const 
     placings.blank = lanes_select(own, lanes_look_up(&pattern->frame, blank), placings.blank);
     UNROLLED for (int slot = 0; slot < slots; slot++) {
       if (slot < pattern->first_slot) continue;
-      lanes cell = LOAD(memory->batch[pattern->words[slot]] + first) >> lanes_all(pattern->shifts[slot]);
+      lanes cell = LOAD(nodes.planes[pattern->words[slot]] + first) >> lanes_all(pattern->shifts[slot]);
       cells[slot] = lanes_select(own, lanes_look_up(&pattern->frame, cell), cells[slot]);
     }
   }
@@ -50,25 +56,37 @@ ALWAYS_INLINE struct placings place_lanes(const struct kernel_view *view, const 
   return placings;
 }
 
-// Leaves in `shifts` the place of each child's bit in its word, with the set's parity above it.
-ALWAYS_INLINE void request_entries(const struct kernel_view *view, struct kernel_memory *restrict memory,
-                                   int count, int words, int slots) {
-  for (int first = 0; first < count; first += LANES) {
-    struct placings placings = place_lanes(view, memory, first, words, slots);
-    uint32_t numbers[LANES], sets[LANES], blanks[LANES], offsets[LANES];
-    STORE(numbers, placings.pattern);
+ALWAYS_INLINE void place_nodes(const struct kernel_view *view, struct kernel_memory *restrict memory,
+                               struct probed nodes, int words, int slots) {
+  for (int first = 0; first < nodes.count; first += LANES) {
+    const struct placings placings = place_lanes(view, nodes, first, words, slots);
+    uint32_t sets[LANES];
     STORE(sets, placings.set);
-    STORE(blanks, placings.blank);
-    STORE(offsets, placings.order >> 5);
-    STORE(memory->shifts + first, placings.order & 31);
-    for (int lane = 0; lane < MIN(count - first, LANES); lane++) {
-      const struct kernel_pattern *pattern = &view->patterns[numbers[lane]];
-      const struct set_record *record = layout_record(pattern->layout, sets[lane]);
-      const uint64_t *cohort =
-          pattern->bits + record_cohort(record, blanks[lane]) * pattern->layout->cohort_words;
-      __builtin_prefetch(memory->addresses[first + lane] = (const uint32_t *)cohort + offsets[lane], 0, 2);
-      memory->entries[first + lane] = record_parity(record);
+    STORE(memory->patterns + first, placings.pattern);
+    STORE(memory->entries + first, placings.blank);
+    STORE(memory->orders + first, placings.order);
+    for (int lane = 0; lane < MIN(nodes.count - first, LANES); lane++) {
+      const struct layout *layout = view->patterns[memory->patterns[first + lane]].layout;
+      __builtin_prefetch(memory->addresses[first + lane] = layout_record(layout, sets[lane])->words);
     }
+  }
+}
+
+// The sets' records miss the cache too, so they are prefetched in a pass of their own. Leaves each node's
+// word of its table prefetched in `addresses`, and its set's parity in `entries`.
+static void request_for_view(const struct kernel_plan *plan, int number,
+                             struct kernel_memory *restrict memory, struct probed nodes, int words) {
+  const struct kernel_view *view = &plan->views[number];
+  if (view->slots == 6) place_nodes(view, memory, nodes, words, 6);
+  if (view->slots == 7) place_nodes(view, memory, nodes, words, 7);
+  if (view->slots == 8) place_nodes(view, memory, nodes, words, 8);
+  for (int node = 0; node < nodes.count; node++) {
+    const struct kernel_pattern *pattern = &view->patterns[memory->patterns[node]];
+    const struct set_record *record = (const void *)memory->addresses[node];
+    const uint64_t *cohort =
+        pattern->bits + record_cohort(record, memory->entries[node]) * pattern->cohort_words;
+    __builtin_prefetch(memory->addresses[node] = (const uint32_t *)cohort + memory->orders[node] / 32, 0, 2);
+    memory->entries[node] = record_parity(record);
   }
 }
 
@@ -86,7 +104,7 @@ ALWAYS_INLINE int apply_entries(struct kernel_run *run, int view, int count, int
   for (int first = 0; first < count; first += LANES) {
     const lanes key = LOAD(memory->batch[KEY_PLANE] + first), word = LOAD(memory->batch[own_plane] + first);
     const lanes place = view_bit_shift(0) - lanes_look_up(&run->plan->views[view].pattern_of, key);
-    const lanes changed = (LOAD(read + first) >> LOAD(memory->shifts + first) ^ word >> place) & 1;
+    const lanes changed = (LOAD(read + first) >> (LOAD(memory->orders + first) & 31) ^ word >> place) & 1;
     const lanes cost = (changed ^ LOAD(memory->entries + first)) << 1; // pdb_moved_farther
     const lane_mask within = mask_first(count - first) & ~lanes_greater(cost, word & 0xFF);
     STORE(memory->batch[own_plane] + first, (word ^ changed << place) - cost);
@@ -98,8 +116,19 @@ ALWAYS_INLINE int apply_entries(struct kernel_run *run, int view, int count, int
   return kept;
 }
 
-// Replaces the top `count` nodes by their children. True if one is the goal.
-ALWAYS_INLINE bool expand_with_tables(struct kernel_run *run, int count, int words) {
+ALWAYS_INLINE int probe_eagerly(struct kernel_run *run, int count, int words) {
+  struct kernel_memory *memory = run->memory;
+  for (int view = 0; view < run->plan->view_count; view++) {
+    request_for_view(run->plan, view, memory, (struct probed){memory->batch, memory->batch[KEY_PLANE], count},
+                     words);
+    run->lookups += count;
+    count = apply_entries(run, view, count, words);
+  }
+  return count;
+}
+
+// Pops `count` nodes and puts their children in the batch. True if one is the goal.
+ALWAYS_INLINE bool make_children(struct kernel_run *run, int count, int words) {
   struct kernel_memory *restrict memory = run->memory;
   const struct kernel_plan *restrict plan = run->plan;
   run->top -= count;
@@ -121,14 +150,6 @@ ALWAYS_INLINE bool expand_with_tables(struct kernel_run *run, int count, int wor
       at_goal |= child.at_goal;
     }
   }
-  run->generated += made;
-  for (int view = 0; view < plan->view_count; view++) {
-    if (plan->slots == 6) request_entries(&plan->views[view], memory, made, words, 6);
-    if (plan->slots == 7) request_entries(&plan->views[view], memory, made, words, 7);
-    if (plan->slots == 8) request_entries(&plan->views[view], memory, made, words, 8);
-    run->lookups += made;
-    made = apply_entries(run, view, made, words);
-  }
-  run->top += made;
+  run->generated = made;
   return mask_any(at_goal);
 }

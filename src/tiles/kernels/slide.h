@@ -69,8 +69,8 @@ struct kernel_run {
   const struct kernel_plan *plan;
   const uint32_t *after;
   struct kernel_memory *memory;
-  int top; // nodes on the stack
-  uint64_t generated, lookups;
+  int top;                     // nodes on the stack
+  uint64_t generated, lookups; // in the present batch
 };
 
 // Replaces the top `count` nodes by their children. True if one is the goal.

@@ -78,6 +78,7 @@ int views_update(const struct views *views, const struct board *board, int moved
   locate_tiles(board, views->puzzle->cells, cell_of);
   uint32_t greatest = 0;
   for (const struct view *view = views->each; view < views->each + views->count; view++, words++) {
+    if (*words == VIEW_DROPPED) continue;
     const int number = view->pattern_of[moved_tile], shift = view_bit_shift(number);
     struct placing placing = place(&view->patterns[number], cell_of);
     struct entry entry = placing_entry(view->patterns[number].table, &placing);
@@ -87,4 +88,10 @@ int views_update(const struct views *views, const struct board *board, int moved
     greatest = MAX(greatest, *words & view->sum_mask);
   }
   return (int)greatest;
+}
+
+void views_drop(const struct views *views, int estimate, int moves_left, uint32_t *words) {
+  for (int i = 0; views_are_lazy(views) && i < views->count; i++)
+    if (moves_left - (int)(words[i] & views->each[i].sum_mask) > IDLE_SLACK_FACTOR * (moves_left - estimate))
+      words[i] = VIEW_DROPPED;
 }

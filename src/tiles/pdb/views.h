@@ -50,3 +50,13 @@ static inline int view_bit_shift(int pattern) { return 31 - pattern; }
 // Follows each pattern home to learn its distance, so it is for roots. A child takes one look-up a view.
 int views_evaluate(const struct views *views, const struct board *board, uint32_t *words);
 int views_update(const struct views *views, const struct board *board, int moved_tile, uint32_t *words);
+
+// Nearly all nodes of an iteration lie in small subtrees with little slack, where a view with more to spare
+// seldom prunes. So with more than one partition, IDA* drops a view for a whole subtree once its slack is
+// over twice the least. That doubles the nodes of the full maximum, and halves the look-ups.
+enum { IDLE_SLACK_FACTOR = 2 };
+#define VIEW_DROPPED UINT32_MAX
+
+static inline bool views_are_lazy(const struct views *views) { return views->count > 2; }
+
+void views_drop(const struct views *views, int estimate, int moves_left, uint32_t *words);
