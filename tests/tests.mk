@@ -18,7 +18,11 @@ $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(UNIT_SUPPORT) $(ENGIN
 
 FUZZ_SECONDS ?= 600
 FUZZERS := $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
-FUZZ_BUILD := CC=clang BUILD=build/fuzz CFLAGS='-O1 -g -fsanitize=fuzzer-no-link' SANITIZE=address,undefined
+FUZZ_BUILD := CC=clang BUILD=build/asan CFLAGS='-O1 -g' SANITIZE=address,undefined
+# Only the readers report coverage, so that the unit tests can share this build and stay quick.
+READERS := $(wildcard src/*/formats/*.c src/tiles/checkpoint/*.c tests/fuzz/*.c) src/base/text.c \
+  $(addprefix src/graphs/,read.c decimal.c graph.c) $(addprefix src/tiles/pdb/,file.c verify.c collection.c partition.c)
+$(READERS:%.c=build/asan/%.o): private COMPILE += -fsanitize=fuzzer-no-link
 
 fuzz: ## fuzz every reader under ASan and UBSan, FUZZ_SECONDS each (FUZZERS=fuzz_boards picks one)
 	@scripts/setup.sh build ci
@@ -39,8 +43,10 @@ lint: $(addprefix tidy/,$(filter %.c,$(LINTED_C))) ## run the linters and the ty
 	mypy --cache-dir $(BUILD)/mypy scripts
 	shellcheck $(shell find scripts -name '*.sh' -o -name '*.bash') .ci/run
 
+# The analyser's default of 225,000 paths a function would take a third of CI's time.
 tidy/%.c: FORCE
-	@clang-tidy --quiet $*.c -- $(PREPROCESS) -std=c17 -fopenmp $(call isa_flags,$*.c) 2>/dev/null
+	@clang-tidy --quiet $*.c -- $(PREPROCESS) -std=c17 -fopenmp $(call isa_flags,$*.c) \
+	  -Xclang -analyzer-config -Xclang max-nodes=10000 2>/dev/null
 
 format: ## format the C sources
 	@clang-format -i $(LINTED_C)

@@ -1,12 +1,16 @@
 #include "base/text.h"
 
 #include "base/memory.h"
+#include "base/stop.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static enum status too_long(const struct text *text, struct error *error) {
   return fail(error, STATUS_INVALID, "%s: larger than the limit of %s", text->name,
@@ -28,21 +32,23 @@ static void start_lines(struct text *text, size_t size) {
   text->next = text->bytes + (strncmp(text->bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
 }
 
-static enum status read_stream(struct text *text, FILE *file, struct error *error) {
-  enum { STEP = 1 << 14 };
+static enum status read_stream(struct text *text, int file, struct error *error) {
+  enum { STEP = 1 << 14, POLL_MILLISECONDS = 100 };
   struct stat facts = {0};
-  fstat(fileno(file), &facts);
+  fstat(file, &facts);
   if (facts.st_size > TEXT_MAX_BYTES) return too_long(text, error);
   size_t size = 0, capacity = 0;
-  do {
+  for (ssize_t got = 1; got;) {
+    if (stop_requested()) return fail(error, stop_status(), "stopped while reading %s", text->name);
     if (!memory_ensure(&text->bytes, &capacity, MAX(size, (size_t)facts.st_size) + STEP + 1, 1))
       return no_room(text, error);
-    size_t got = fread(text->bytes + size, 1, STEP, file);
-    if (ferror(file)) return fail(error, STATUS_INVALID, "%s: %s", text->name, strerror(errno));
+    if (poll(&(struct pollfd){file, POLLIN}, 1, POLL_MILLISECONDS) < 1) continue;
+    got = read(file, text->bytes + size, STEP);
+    if (got < 0) return fail(error, STATUS_INVALID, "%s: %s", text->name, strerror(errno));
     if (refuse_nul(text, text->bytes + size, got, error)) return STATUS_INVALID;
     size += got;
     if (size > TEXT_MAX_BYTES) return too_long(text, error);
-  } while (!feof(file));
+  }
   start_lines(text, size);
   return STATUS_OK;
 }
@@ -50,10 +56,10 @@ static enum status read_stream(struct text *text, FILE *file, struct error *erro
 enum status text_read(struct text *text, const char *path, struct error *error) {
   bool standard_input = strcmp(path, "-") == 0;
   *text = (struct text){.name = standard_input ? "standard input" : path};
-  FILE *file = standard_input ? stdin : fopen(path, "re");
-  if (!file) return fail(error, STATUS_INVALID, "%s: %s", path, strerror(errno));
+  int file = standard_input ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+  if (file < 0) return fail(error, STATUS_INVALID, "%s: %s", path, strerror(errno));
   enum status status = read_stream(text, file, error);
-  if (!standard_input) fclose(file);
+  if (!standard_input) close(file);
   if (status) text_free(text);
   return status;
 }

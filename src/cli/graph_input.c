@@ -4,7 +4,6 @@
 #include "base/stop.h"
 #include "cli/record.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -42,14 +41,12 @@ int for_each_graph(int count, char **files, graph_solver *solve) {
   if (graph_flags.directed && graph_flags.undirected)
     return usage_failure("--directed and --undirected exclude each other");
   int worst = 0;
+  stop_catch_signals();
   for (int i = 0; i < count && !stop_signal(); i++) {
     struct text text;
     struct error error;
-    // A read may wait on a terminal for ever, and nothing is lost if a signal ends it.
-    signal(SIGINT, SIG_DFL);
-    signal(SIGTERM, SIG_DFL);
+    stop_after(common.timeout);
     enum status status = text_read(&text, files[i], &error);
-    stop_catch_signals();
     int code = status ? record_failure(status, &error) : solve_text(&text, count > 1, solve);
     worst = MAX(worst, code);
     text_free(&text);

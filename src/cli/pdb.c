@@ -20,7 +20,7 @@ static bool force, all;
 
 static const struct option_spec OPTIONS[] = {
     {"heuristic", "pdb:P", OPTION_TEXT, &heuristic,
-     "pdb:6-6-3, pdb:7-8, pdb:6-6-6-6, pdb:blocks-N, or pdb:1,2,3/4,5,6"},
+     "such as pdb:7-8, pdb:medium, pdb:1,2,3/4,5,6 or pdb:@FILE; see searchbench heuristic list"},
     SIZE_OPTION,
     GOAL_OPTION,
     {"builder", "bitset|table", OPTION_CHOICE, &builder,
@@ -34,7 +34,8 @@ static const struct option_spec OPTIONS[] = {
 typedef int file_action(const char *path);
 
 static enum status plan_tables(struct views *views, struct puzzle *puzzle, struct error *error) {
-  static const char *const OWN_SIZES[][2] = {{"pdb:6-6-3", "4"}, {"pdb:7-8", "4"}, {"pdb:6-6-6-6", "5"}};
+  static const char *const OWN_SIZES[][2] = {{"pdb:6-6-3", "4"}, {"pdb:7-8", "4"},    {"pdb:6-6-6-6", "5"},
+                                             {"pdb:small", "5"}, {"pdb:medium", "5"}, {"pdb:large", "5"}};
   if (!heuristic || strncmp(heuristic, "pdb:", 4) != 0)
     return fail(error, STATUS_INVALID, "name the tables, such as --size 4x4 --heuristic pdb:6-6-3");
   for (size_t i = 0; i < COUNT_OF(OWN_SIZES) && !puzzle_options.size; i++)
@@ -103,11 +104,11 @@ static int describe(const char *path, bool with_picture) {
   if (common.json) {
     json_t *record = record_new(STATUS_OK, 0, 0);
     record_text(record, "file", path);
-    json_object_update_new(record,
-                           json_pack("{si si si si ss sI so}", "width", header.width, "height", header.height,
-                                     "tiles", tiles, "version", header.version, "encoding", header.encoding,
-                                     "bytes", (json_int_t)(sizeof header + header.bytes), "checksum",
-                                     json_sprintf("%016llx", (unsigned long long)header.checksum)));
+    json_object_update_new(record, json_pack("{si si si si ss sI so}", "width", header.width, "height",
+                                             header.height, "tiles", tiles, "version", header.version,
+                                             "encoding", header.encoding, "bytes",
+                                             (json_int_t)sizeof header + (json_int_t)header.bytes, "checksum",
+                                             json_sprintf("%016llx", (unsigned long long)header.checksum)));
     return record_print(record), 0;
   }
   printf("%s: %dx%d, %d tiles, %s, %s, format %u\n", path, header.width, header.height, tiles,

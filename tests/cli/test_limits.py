@@ -4,6 +4,7 @@ import os
 import pty
 import resource
 import signal
+import subprocess
 import time
 from pathlib import Path
 
@@ -46,6 +47,18 @@ class Limits(ProgramTest):
         ):
             self.assertEqual(self.record(*command, '--timeout', 0.05, code=3)['status'], 'time-limit')
         self.assertEqual(list(self.cache.glob('*.tmp')), [])
+
+    def test_timeout_while_a_graph_does_not_arrive(self):
+        process = self.start_program('cycles', '-', '--timeout', '0.1', '--json', stdin=subprocess.PIPE)
+        self.assertEqual(process.wait(60), 3)
+        self.assertEqual(json.loads(process.stdout.read())['status'], 'time-limit')
+
+    def test_auto_always_has_a_solution_at_a_limit(self):
+        for size in ('5x5', '12x2', '3x8', '4x6'):
+            board = self.write(self.run_program('generate', '--size', size).stdout)
+            record = self.record('solve', board, '--size', size, '--timeout', 0.05, code=3)
+            self.assertGreater(record['length'], record['lower_bound'])
+            self.run_program('verify', board, record['moves'], '--size', size, '--timeout', 0.01)
 
     def test_each_instance_has_its_own_timeout(self):
         records = self.records('solve', *HARD, '-', '--timeout', 0.3, stdin='1 0 2 3 4 5 6 7 8', code=3)

@@ -3,8 +3,10 @@
 #include "base/memory.h"
 #include "tiles/pdb/verify.h"
 
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 

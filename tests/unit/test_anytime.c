@@ -82,8 +82,9 @@ TEST(auto_skips_the_last_iteration_only_with_an_optimal_solution) {
   threads_use(2);
   const struct puzzle puzzle = named_puzzle(4, 4, "last");
   struct solver *solver = solver_create(&puzzle, &(struct solver_options){ALGO_AUTO, "misplaced"});
+  const int wanted = SANITIZED ? 1 : 3;
   int skipped = 0;
-  for (int round = 0; round < 30 && skipped < 3; round++) {
+  for (int round = 0; round < 30 && skipped < wanted; round++) {
     const struct board board = scrambled_board(&puzzle, 34, &seed);
     assert_int_equal(solver_solve(solver, &(struct solve_request){board, INT_MAX}, &result), STATUS_OK);
     if (!result.deepening.iterations[result.deepening.iteration_count - 1].complete) continue;
@@ -91,18 +92,16 @@ TEST(auto_skips_the_last_iteration_only_with_an_optimal_solution) {
     const struct solver_options plain = {ALGO_IDASTAR, "manhattan"};
     assert_int_equal(result.solution.length, solve_once(&puzzle, plain, board, STATUS_OK)->solution.length);
   }
-  assert_int_equal(skipped, 3);
+  assert_int_equal(skipped, wanted);
   solver_destroy(solver);
 }
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-    cmocka_unit_test(stages_solve_every_shape_for_any_goal),
-    cmocka_unit_test(a_beam_wide_enough_for_everything_is_optimal),
-    cmocka_unit_test(a_narrow_beam_gives_one_answer_on_every_path_and_thread_count),
-#if !SANITIZED
-    cmocka_unit_test(auto_skips_the_last_iteration_only_with_an_optimal_solution),
-#endif
+      cmocka_unit_test(stages_solve_every_shape_for_any_goal),
+      cmocka_unit_test(a_beam_wide_enough_for_everything_is_optimal),
+      cmocka_unit_test(a_narrow_beam_gives_one_answer_on_every_path_and_thread_count),
+      cmocka_unit_test(auto_skips_the_last_iteration_only_with_an_optimal_solution),
   };
   return cmocka_run_group_tests(tests, use_scratch_cache, remove_scratch_cache);
 }

@@ -39,8 +39,7 @@ TEST(every_way_to_write_a_board_gives_that_board) {
       "3 3\n1 2 3\nX 8 6\n4 5 7",
       "3x3\n1 2 3 _ 8 6 4 5 7",
       "1 2 3\n. 8 6\n4 5 7",
-      "\xEF\xBB\xBF"
-      "3\r\n1 2 3  \r\n* 8 6\r\n4 5 7\r\n\r\n",
+      "\357\273\2773\r\n1 2 3  \r\n* 8 6\r\n4 5 7\r\n\r\n",
       "1\t2\t3\n-1\t8\t6\n4\t5\t7",
       "1;2;3\n;8;6\n4;5;7",
       "3,,\n1,2,3\n,8,6\n4,5,7\n,,\n",

@@ -49,13 +49,14 @@ static enum status measure(struct candidates *candidates, int first, const struc
   static struct views views;
   views = (struct views){puzzle, "a candidate"};
   struct placed_pattern *viewed[SYMMETRIES];
+  int count = 0;
   for (struct placed_pattern *pattern = candidates->patterns;
        pattern < candidates->patterns + candidates->pattern_count; pattern++)
     for (int symmetry = 0; symmetry < SYMMETRIES && !pattern->distances; symmetry++) {
       if (set_under(SQUARE, symmetry, candidates->patterns[first].home) != pattern->home) continue;
       pattern->distances = memory_alloc(SAMPLES);
       if (!pattern->distances) return STATUS_MEMORY_LIMIT;
-      viewed[views.count] = pattern;
+      viewed[count++] = pattern;
       views_add(&views, &(struct partition){1, {pattern->home}});
     }
   enum status status = views_obtain(&views, &(struct cache_policy){0}, error);
@@ -64,9 +65,9 @@ static enum status measure(struct candidates *candidates, int first, const struc
   for (int sample = 0; sample < SAMPLES; sample++) {
     uint32_t words[MAX_VIEWS];
     views_evaluate(&views, &samples[sample].board, words);
-    for (int i = 0; i < views.count; i++) viewed[i]->distances[sample] = words[i] & 0xFF;
+    for (int i = 0; i < count; i++) viewed[i]->distances[sample] = words[i] & 0xFF;
   }
-  for (int i = 0; i < views.count; i++) {
+  for (int i = 0; i < count; i++) {
     const struct pdb *table = views.each[i].patterns[0].table;
     viewed[i]->table = candidates->table_count + (int)(table - views.tables);
     viewed[i]->bytes = (double)layout_bytes(table->layout);

@@ -15,7 +15,8 @@ enum { WORDS = CEIL_DIV(SAMPLES, 64), STEPS = 3000000 };
 static const struct budget {
   const char *name;
   double bytes;
-} BUDGETS[] = {{"small", 256 << 20}, {"medium", 0x1p31}, {"large", 0x1p34}};
+  int partitions; // with few tables, more than four prune too little to pay for their look-ups
+} BUDGETS[] = {{"small", 256 << 20, 4}, {"medium", 0x1p31, 8}, {"large", 0x1p34, 8}};
 
 static struct sample samples[SAMPLES];
 static struct candidates candidates;
@@ -66,18 +67,18 @@ static struct footprint footprint_of(const int *chosen, int count) {
 
 // Twice the bytes must save a few percent of the nodes, to pay for loading and for cache misses.
 static double cost_of(const int *chosen, const struct budget *budget) {
-  const struct footprint footprint = footprint_of(chosen, MAX_PARTITIONS);
+  const struct footprint footprint = footprint_of(chosen, budget->partitions);
   if (footprint.peak > budget->bytes - (24 << 20)) return INFINITY;
-  return log(share_kept(chosen, MAX_PARTITIONS)) + 0.03 * log2(footprint.held);
+  return log(share_kept(chosen, budget->partitions)) + 0.03 * log2(footprint.held);
 }
 
 static void choose(const struct budget *budget, int base) {
   int chosen[MAX_PARTITIONS];
   uint64_t seed = 1;
-  for (int i = 0; i < MAX_PARTITIONS; i++) chosen[i] = base;
+  for (int i = 0; i < budget->partitions; i++) chosen[i] = base;
   double cost = cost_of(chosen, budget);
   for (int step = 0; step < STEPS; step++) {
-    int *place = &chosen[1 + random_below(&seed, MAX_PARTITIONS - 1)], before = *place;
+    int *place = &chosen[1 + random_below(&seed, budget->partitions - 1)], before = *place;
     *place = (int)random_below(&seed, candidates.count);
     const double trial = cost_of(chosen, budget);
     if (trial < cost - 0.03 * (1 - (double)step / STEPS) * log(random_unit(&seed))) {
@@ -87,9 +88,9 @@ static void choose(const struct budget *budget, int base) {
     }
   }
   printf("// %.0f MiB; keeps %.1f%% of the nodes of pdb:6-6-6-6\n{\"%s\", {",
-         footprint_of(chosen, MAX_PARTITIONS).held / (1 << 20), 100 * share_kept(chosen, MAX_PARTITIONS),
-         budget->name);
-  for (int i = 0; i < MAX_PARTITIONS; i++) {
+         footprint_of(chosen, budget->partitions).held / (1 << 20),
+         100 * share_kept(chosen, budget->partitions), budget->name);
+  for (int i = 0; i < budget->partitions; i++) {
     char drawing[MAX_CELLS + 1] = ".";
     for (int cell = 1; cell < MAX_CELLS; cell++)
       for (int part = 0; part < PARTS; part++)

@@ -5,7 +5,8 @@
 #include "tiles/anytime/staged.h"
 #include "tiles/kernels/kernel.h"
 
-enum { NARROWEST = 200, WIDEST = 1 << 24 };
+// A checkpoint cannot hold a beam, so the widest takes under a minute.
+enum { NARROWEST = 200, WIDEST = 1 << 19 };
 
 // A twentieth of an iteration six times the last. A beam's node costs as much as eight of IDA*'s with tables,
 // and a beam is about four levels deep for each cell.

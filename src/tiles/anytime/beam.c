@@ -206,8 +206,9 @@ static enum status run(struct beam *beam, const struct heuristic *tables, const 
 
 double beam_bytes(const struct heuristic *tables, size_t width, int depth) {
   const size_t node = (MAX_CELL_WORDS + 2 + tables->memo_words) * sizeof(uint32_t);
-  return (double)room_for(width) * (double)(node + MOST_CHILDREN * (node + sizeof(uint64_t)) +
-                                            2 * sizeof(uint64_t) + depth / SEGMENT * sizeof(struct waypoint));
+  const size_t waypoints = depth / SEGMENT * sizeof(struct waypoint);
+  return (double)room_for(width) *
+         (double)(node + MOST_CHILDREN * (node + sizeof(uint64_t)) + 2 * sizeof(uint64_t) + waypoints);
 }
 
 enum status improve_by_beam(const struct heuristic *tables, const struct board *board, size_t width,

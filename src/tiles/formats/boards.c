@@ -111,7 +111,7 @@ enum status parse_goal(const char *text, struct shape shape, struct board *goal,
     status = fail(error, STATUS_MEMORY_LIMIT, "out of memory");
   if (!status && list.count == 1 && !list.entries[0].error) {
     *goal = list.entries[0].board;
-  } else if (!status) {
+  } else if (!status && list.count) {
     const char *cause =
         list.entries[0].error && strpbrk(text, "0123456789") ? strchr(list.entries[0].error + 1, ':') : "";
     status = fail(error, STATUS_INVALID, "the goal \"%.200s\" is not last, first, spiral or a %dx%d board%s",

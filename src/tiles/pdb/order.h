@@ -13,7 +13,8 @@ enum { ROW_TILES = 8, MAX_ROW_WORDS = 40320 / 64 };
 extern const uint32_t FACTORIALS[MAX_PATTERN + 1];
 
 // The number of the order in which tile i is on cells[i].
-static inline uint32_t order_of(const uint8_t *cells, int tiles) {
+static inline uint32_t order_of(const uint8_t cells[static MAX_PATTERN], int tiles) {
+  tiles = MIN(tiles, MAX_PATTERN);
   uint32_t order = 0;
   for (int tile = 1; tile < tiles; tile++) {
     int lesser_later = 0, greater_later = 0;

@@ -117,12 +117,13 @@ static uint64_t pull_set(const struct sweep *sweep, size_t rank, size_t part) {
   return found;
 }
 
+static size_t units_at_a_time(const struct sweep *sweep) { return 1 + 8192 / sweep->shuffles.row_words; }
+
 static uint64_t sweep_level(const struct sweep *sweep, unsigned parity) {
   const struct layout *layout = sweep->layout;
 
-  const size_t chunk = 1 + 8192 / sweep->shuffles.row_words;
   uint64_t found = 0;
-#pragma omp parallel for schedule(dynamic, chunk) reduction(+ : found) if (layout_bytes(layout) > 1 << 16)
+#pragma omp parallel for schedule(dynamic, units_at_a_time(sweep)) reduction(+ : found) if (layout_bytes(layout) > 1 << 16)
   for (size_t unit = 0; unit < layout->set_count * sweep->rows; unit++) {
     const size_t rank = unit / sweep->rows;
     if (record_parity(&layout->records[rank]) == parity && !stop_requested())
