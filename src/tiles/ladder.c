@@ -6,16 +6,18 @@
 #include <math.h>
 
 // Rough seconds on one thread. Only their ratios matter, but for the comparison with the timeout.
-static const double MANHATTAN_NODE = 1.5e-9, TABLE_NODE = 15e-9, BEST_FIRST_NODE = 100e-9;
-static const double BUILDING_A_STATE = 15e-9;
-static const double LOADING_A_BYTE = 0.6e-9, FREE_BYTES = 8 << 20;
+static const double MANHATTAN_NODE = 1.5e-9, TABLE_NODE = 20e-9, BEST_FIRST_NODE = 100e-9;
+static const double BUILDING_A_STATE = 10e-9;
+static const double LOADING_A_BYTE = 1.6e-9, FREE_BYTES = 8 << 20;
+
+static bool is_collection(const struct rung *rung) { return rung->gain < 10; }
 
 static void add_rung(struct ladder *ladder, const char *heuristic, double gain) {
   ladder->rungs[ladder->count++] = (struct rung){heuristic, gain};
 }
 
 void ladder_create(struct ladder *ladder, const struct puzzle *puzzle, double timeout) {
-  enum { LARGER_PATTERNS = 100, MORE_PARTITIONS = 2 };
+  enum { LARGER_PATTERNS = 100 };
   *ladder = (struct ladder){puzzle, timeout};
   const bool square = puzzle->width == puzzle->height;
   add_rung(ladder, "manhattan", 1);
@@ -27,9 +29,9 @@ void ladder_create(struct ladder *ladder, const struct puzzle *puzzle, double ti
                                 : "pdb:6-6-6-6",
            LARGER_PATTERNS);
   if (puzzle->cells == MAX_CELLS) {
-    add_rung(ladder, "pdb:small", 1.3);
-    add_rung(ladder, "pdb:medium", MORE_PARTITIONS);
-    add_rung(ladder, "pdb:large", 1.3);
+    add_rung(ladder, "pdb:small", 2);
+    add_rung(ladder, "pdb:medium", 1.2);
+    add_rung(ladder, "pdb:large", 1.1);
   } else if (puzzle->cells > 12) {
     add_rung(ladder,
              square                ? "pdb:7-8"
@@ -44,10 +46,10 @@ double ladder_seconds(const struct ladder *ladder, uint64_t nodes) {
 }
 
 // A table that is there and cuts the work to a fraction should be used for all but the easiest boards, so
-// loading it counts for only a twentieth of its time.
+// loading it counts for only a fiftieth of its time.
 static double price_of(const struct ladder *ladder, const struct rung *rung) {
   const char *heuristic = rung->heuristic;
-  const double loading = rung->gain > 10 ? LOADING_A_BYTE / 20 : LOADING_A_BYTE;
+  const double loading = is_collection(rung) ? LOADING_A_BYTE : LOADING_A_BYTE / 50;
   struct error unused;
   struct views *views = memory_array(1, sizeof *views);
   double price = INFINITY, held = 0, building = 0;
@@ -84,7 +86,9 @@ void ladder_climb(struct ladder *ladder, double expected, size_t boards_after) {
     struct rung *rung = &ladder->rungs[number];
     if (!rung->price) rung->price = price_of(ladder, rung);
     gain *= rung->gain;
-    if (rung->price > work * (1 - 1 / gain)) continue;
+    // A collection helps some boards and slows others, so it is paid for only from a board's work so far.
+    const double means = is_collection(rung) ? ladder->spent / (double)MIN(MAX(ladder->boards, 1), 8) : work;
+    if (rung->price > means * (1 - 1 / gain)) continue;
     move_to(ladder, number);
     work /= gain;
     gain = 1;
@@ -94,7 +98,7 @@ void ladder_climb(struct ladder *ladder, double expected, size_t boards_after) {
 void ladder_climb_for_best_first(struct ladder *ladder, int manhattan, double weight, size_t boards_after) {
   const double with_manhattan = BEST_FIRST_NODE * pow(1.5, manhattan / (weight * weight));
   // A stored state keeps a word for each view, so a collection would cost more memory than it saves.
-  while (ladder->count > 1 && ladder->rungs[ladder->count - 1].gain < 10) ladder->count--;
+  while (ladder->count > 1 && is_collection(&ladder->rungs[ladder->count - 1])) ladder->count--;
   for (int before = -1; before != ladder->current;) {
     before = ladder->current;
     ladder->spent += with_manhattan / pow(300, ladder->current);

@@ -16,6 +16,7 @@ enum { SEGMENT = 15, MOVES_MASK = (1 << 2 * SEGMENT) - 1, MOST_SLACK = 250, MOST
 // A node's rank is its score, the best first, and then some bits of its hash, which cut a score's nodes
 // finely.
 enum { SCORES = 128, TIE_BITS = 5, RANKS = SCORES << TIE_BITS };
+enum { MOST_VIEWS = 8 }; // more cost time, and find nothing shorter
 enum { MOST_CHILDREN = DIRECTIONS - 1, FINGERPRINT_SHIFT = 2 * SEGMENT + 1 };
 
 struct waypoint {
@@ -205,7 +206,7 @@ static enum status run(struct beam *beam, const struct heuristic *tables, const 
 }
 
 double beam_bytes(const struct heuristic *tables, size_t width, int depth) {
-  const size_t node = (MAX_CELL_WORDS + 2 + tables->memo_words) * sizeof(uint32_t);
+  const size_t node = (MAX_CELL_WORDS + 2 + MIN(tables->memo_words, MOST_VIEWS)) * sizeof(uint32_t);
   const size_t waypoints = depth / SEGMENT * sizeof(struct waypoint);
   return (double)room_for(width) *
          (double)(node + MOST_CHILDREN * (node + sizeof(uint64_t)) + 2 * sizeof(uint64_t) + waypoints);
@@ -217,7 +218,8 @@ enum status improve_by_beam(const struct heuristic *tables, const struct board *
   if (!beam) return STATUS_MEMORY_LIMIT;
   kernel_plan_create(&beam->plan, tables);
   beam->plan.lazy = false;
-  beam->planes = ++beam->plan.planes;
+  beam->plan.view_count = MIN(beam->plan.view_count, MOST_VIEWS);
+  beam->planes = beam->plan.planes = beam->plan.cell_words + 1 + beam->plan.view_count + 1;
   beam->width = width;
   const size_t room = room_for(width), level_bytes = room * beam->planes * sizeof(uint32_t);
   beam->nodes = pages_alloc(level_bytes);
