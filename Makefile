@@ -27,7 +27,7 @@ MPI_OBJECTS := $(MPI_SOURCES:%.c=$(BUILD)/%.o)
 # Open MPI's wrapper is only asked for its flags, so that one compiler builds everything.
 MPICC ?= mpicc
 
-.PHONY: all collections objects mpi table-rate help clean libraries-present mpi-present FORCE
+.PHONY: all collections objects mpi table-rate tree-sizes help clean libraries-present mpi-present FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -59,7 +59,15 @@ table-rate: $(BUILD)/table_rate $(BUILD)/yardstick ## time the lock-free table b
 	$(BUILD)/table_rate 1024 1
 	$(BUILD)/table_rate 1024 $(JOBS)
 
-$(BUILD)/choose_collections: $(patsubst %.c,$(BUILD)/%.o,$(wildcard bench/tools/collections/*.c)) $(ENGINE)
+SAMPLER := $(BUILD)/bench/tools/sampling.o $(ENGINE)
+
+$(BUILD)/tree_sizes: $(BUILD)/bench/tools/tree_sizes.o $(SAMPLER)
+	@$(CC) $(COMPILE) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+
+tree-sizes: $(BUILD)/tree_sizes ## estimate the nodes of the 50 24-puzzles under pdb:large, by sampling
+	$< pdb:large < bench/published/korf-felner50.tsv
+
+$(BUILD)/choose_collections: $(patsubst %.c,$(BUILD)/%.o,$(wildcard bench/tools/collections/*.c)) $(SAMPLER)
 	@$(CC) $(COMPILE) $(LDFLAGS) $^ $(LIBRARIES) -o $@
 
 collections: $(BUILD)/choose_collections ## choose the 24-puzzle's collections again (builds 15 GiB of tables)

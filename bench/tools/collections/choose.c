@@ -73,7 +73,7 @@ static double cost_of(const int *chosen, const struct budget *budget) {
 }
 
 static void choose(const struct budget *budget, int base) {
-  int chosen[MAX_PARTITIONS];
+  int chosen[MAX_PARTITIONS] = {0};
   uint64_t seed = 1;
   for (int i = 0; i < budget->partitions; i++) chosen[i] = base;
   double cost = cost_of(chosen, budget);

@@ -1,7 +1,7 @@
 #include "samples.h"
 
+#include "../sampling.h"
 #include "base/random.h"
-#include "sampling.h"
 #include "tiles/generate.h"
 
 // About how far a random board's optimum lies above its estimate.

@@ -27,7 +27,7 @@ static size_t expand(const void *context, const uint64_t *items, size_t count, i
   size_t made = 0;
   for (const uint64_t *item = items; item < items + count; item++) {
     const uint32_t set = set_of(*item);
-    uint8_t in_place[MAX_PATTERN], cells[MAX_PATTERN], on_cell[MAX_CELLS];
+    uint8_t in_place[MAX_PATTERN], cells[MAX_PATTERN] = {0}, on_cell[MAX_CELLS];
     order_tiles(*item >> 32, tiles, in_place);
     for (uint32_t rest = set, place = 0; rest; rest &= rest - 1, place++)
       cells[on_cell[__builtin_ctz(rest)] = in_place[place]] = __builtin_ctz(rest);

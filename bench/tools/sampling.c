@@ -35,7 +35,11 @@ static void expand(const struct sampled_tree *tree, const struct node *parent, i
         board_slide(&child.board, tree->heuristic->puzzle->neighbour[child.board.blank][direction]);
     child.estimate = estimate_child(tree->heuristic, &child.board, move, parent->estimate, child.memo);
     child.edge = automaton_edge(after, direction);
-    if (child.estimate < moves_left) offer(next, &child, moves_left - 1 - child.estimate, width, seed);
+    if (child.estimate >= moves_left) continue;
+    const struct heuristic *heuristic = tree->heuristic;
+    if (heuristic->kind->economise)
+      heuristic->kind->economise(heuristic, child.estimate, moves_left - 1, child.memo);
+    offer(next, &child, moves_left - 1 - child.estimate, width, seed);
   }
 }
 
