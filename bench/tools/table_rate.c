@@ -18,7 +18,8 @@ static double relax_all(struct table *table, size_t batches, enum table_outcome 
   for (size_t batch = 0; batch < batches; batch++) {
     uint64_t keys[BATCH];
     uint8_t outcomes[BATCH];
-    for (size_t i = 0; i < BATCH; i++) keys[i] = (batch * BATCH + i) * 0x9E3779B97F4A7C15U << 8 >> 8; // all differ
+    for (size_t i = 0; i < BATCH; i++)
+      keys[i] = (batch * BATCH + i) * 0x9E3779B97F4A7C15U << 8 >> 8; // all differ
     table_relax_batch(table, keys, BATCH, 1, outcomes);
     for (size_t i = 0; i < BATCH; i++) wrong += outcomes[i] != expected;
   }
@@ -34,11 +35,13 @@ int main(int count, char **arguments) {
   const int threads = threads_use((int)wanted);
   struct table table;
   if (!table_create(&table, (size_t)mebibytes << 17, 1, 8)) return fputs("out of memory\n", stderr), 3;
-  memset((void *)table.slots, 0, table.capacity * sizeof(uint64_t)); // as in the yardstick, first touch is not timed
+  memset((void *)table.slots, 0,
+         table.capacity * sizeof(uint64_t)); // as in the yardstick, first touch is not timed
   size_t batches = table.capacity / 4 * 3 / BATCH, surprises = 0;
   double inserts = relax_all(&table, batches, TABLE_NEW, &surprises);
   double repeats = relax_all(&table, batches, TABLE_DOMINATED, &surprises);
-  printf("{\"threads\": %d, \"inserts_per_second\": %.0f, \"repeats_per_second\": %.0f}\n", threads, inserts, repeats);
+  printf("{\"threads\": %d, \"inserts_per_second\": %.0f, \"repeats_per_second\": %.0f}\n", threads, inserts,
+         repeats);
   table_destroy(&table);
   return surprises != 0;
 }
