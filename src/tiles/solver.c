@@ -28,7 +28,7 @@ struct solver *solver_create(const struct puzzle *puzzle, const struct solver_op
   if (own->algorithm == ALGO_BFS || own->algorithm == ALGO_IDDFS) own->heuristic = "zero";
   if (own->textbook && !own->heuristic) own->heuristic = "manhattan";
   if (!own->heuristic) ladder_create(&solver->ladder, &solver->puzzle, own->timeout);
-  solver->plan = memory_alloc(sizeof *solver->plan);
+  solver->plan = pages_alloc(sizeof *solver->plan);
   if (solver->plan) return solver;
   solver_destroy(solver);
   return NULL;
@@ -40,7 +40,7 @@ void solver_destroy(struct solver *solver) {
   heuristic_destroy(&solver->heuristic);
   for (int tier = 0; tier < AUTOMATON_TIERS; tier++) automaton_destroy(&solver->automata[tier]);
   kernel_memories_destroy(solver->kernel_memories, solver->plan, solver->threads);
-  memory_free(solver->plan);
+  pages_free(solver->plan, sizeof *solver->plan);
   memory_free(solver);
 }
 

@@ -214,7 +214,7 @@ double beam_bytes(const struct heuristic *tables, size_t width, int depth) {
 
 enum status improve_by_beam(const struct heuristic *tables, const struct board *board, size_t width,
                             struct solution *best) {
-  struct beam *beam = memory_array(1, sizeof *beam);
+  struct beam *beam = pages_alloc(sizeof *beam);
   if (!beam) return STATUS_MEMORY_LIMIT;
   kernel_plan_create(&beam->plan, tables);
   beam->plan.lazy = false;
@@ -238,6 +238,6 @@ enum status improve_by_beam(const struct heuristic *tables, const struct board *
   pages_free(beam->marks, MOST_CHILDREN * room * sizeof *beam->marks);
   pages_free(beam->children, MOST_CHILDREN * level_bytes);
   pages_free(beam->nodes, level_bytes);
-  memory_free(beam);
+  pages_free(beam, sizeof *beam);
   return status;
 }

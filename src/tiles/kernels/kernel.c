@@ -11,6 +11,15 @@ __attribute__((constructor)) static void fill_packing_orders(void) {
       if (mask >> lane & 1) kernel_packing_orders[mask][place++] = lane;
 }
 
+_Alignas(CACHE_LINE) uint32_t kernel_binomials[MAX_SLOTS][32];
+
+__attribute__((constructor)) static void fill_binomials(void) {
+  for (int cell = 1; cell < MAX_CELLS; cell++)
+    for (int slot = 0; slot < MAX_SLOTS; slot++)
+      kernel_binomials[slot][cell] =
+          kernel_binomials[slot][cell - 1] + (slot ? kernel_binomials[slot - 1][cell - 1] : 1);
+}
+
 #ifdef __x86_64__
 #define CHOSEN(name)                                                                                         \
   (isa_chosen() == ISA_AVX512 ? name##_avx512 : isa_chosen() == ISA_AVX2 ? name##_avx2 : name##_portable)
@@ -48,6 +57,11 @@ static void set_entry(struct small_table *table, int index, int value) {
   table->words[index] = table->bytes[index] = value;
 }
 
+static void set_pointer(struct pointer_table *table, int index, const void *pointer) {
+  table->low[index] = (uint32_t)(uintptr_t)pointer;
+  table->high[index] = (uintptr_t)pointer >> 32;
+}
+
 // Unused fields are all ones, which is no cell.
 void kernel_pack_cells(const struct board *board, int cells, uint32_t words[MAX_CELL_WORDS]) {
   memset(words, 0xFF, MAX_CELL_WORDS * sizeof *words);
@@ -56,40 +70,58 @@ void kernel_pack_cells(const struct board *board, int cells, uint32_t words[MAX_
       words[word_of(board->tiles[cell])] ^= (31U ^ cell) << shift_of(board->tiles[cell]);
 }
 
+// Takes a free byte of `frames`, unless the frame or its half turn has one.
+static int framing_for(struct kernel_view *view, const uint8_t *frame, int cells) {
+  for (int shift = 0;; shift += 8) {
+    const bool unused = (uint8_t)(view->frames[0] >> shift) == UINT8_MAX;
+    bool same = true, turned = true;
+    for (int cell = 0; cell < cells; cell++) {
+      if (unused) view->frames[cell] ^= (uint32_t)(UINT8_MAX ^ frame[cell]) << shift;
+      same &= (uint8_t)(view->frames[cell] >> shift) == frame[cell];
+      turned &= (uint8_t)(view->frames[cell] >> shift) == frame[cells - 1 - cell];
+    }
+    if (same || turned) return 24 - shift + (same ? 0 : HALF_TURN);
+  }
+}
+
 static void plan_view(struct kernel_view *planned, const struct view *view, int cells) {
   int slots = 6;
   for (int number = 0; number < view->count; number++) slots = MAX(slots, view->patterns[number].count);
   planned->slots = slots;
   planned->count = view->count;
-  for (int tile = 1; tile < cells; tile++)
-    set_entry(&planned->pattern_of, key_of(tile), view->pattern_of[tile]);
+  planned->last_cell = cells - 1;
+  memset(planned->frames, 0xFF, sizeof planned->frames);
   for (int number = 0; number < view->count; number++) {
     const struct pattern *pattern = &view->patterns[number];
     struct kernel_pattern *to = &planned->patterns[number];
-    *to = (struct kernel_pattern){.first_slot = slots - pattern->count,
-                                  .layout = pattern->table->layout,
-                                  .bits = pattern->table->bits,
-                                  .cohort_words = pattern->table->layout->cohort_words};
-    for (int cell = 0; cell < cells; cell++) set_entry(&to->frame, cell, pattern->frame[cell]);
+    *to = (struct kernel_pattern){.first_slot = slots - pattern->count};
+    set_pointer(&planned->records, number, pattern->table->layout->records);
+    set_pointer(&planned->bits, number, pattern->table->bits);
+    planned->cohort_words[number] = 2 * pattern->table->layout->cohort_words;
+    const int framing = framing_for(planned, pattern->frame, cells);
     for (int i = 0; i < pattern->count; i++) {
-      to->words[to->first_slot + i] = word_of(pattern->tiles[i]);
+      set_entry(&planned->pattern_of, key_of(pattern->tiles[i]), number);
+      set_entry(&planned->framing_of, key_of(pattern->tiles[i]), framing);
+      to->plane_starts[to->first_slot + i] = word_of(pattern->tiles[i]) * (CHILD_NODES + PLANE_PADDING);
       to->shifts[to->first_slot + i] = shift_of(pattern->tiles[i]);
     }
   }
 }
 
-static int largest_pattern(const struct views *views) {
+static const struct layout *largest_layout(const struct views *views) {
   int largest = MAX_PATTERN;
   while (!views->layouts[largest]) largest--;
-  return largest;
+  return views->layouts[largest];
 }
 
+// A lane numbers a table's 32-bit words.
 bool kernel_probes(const struct heuristic *heuristic) {
-  return heuristic->kind->kernel == KERNEL_TABLES && largest_pattern(heuristic->state) <= MAX_SLOTS;
+  if (heuristic->kind->kernel != KERNEL_TABLES) return false;
+  const struct layout *largest = largest_layout(heuristic->state);
+  return largest->tiles <= MAX_SLOTS && layout_bytes(largest) / sizeof(uint32_t) <= UINT32_MAX;
 }
 
 static void plan_tables(struct kernel_plan *plan, const struct views *views) {
-
   plan->view_count = views->count;
   plan->planes += views->count;
   plan->lazy = views_are_lazy(views);

@@ -5,8 +5,7 @@
 // A node is a few 32-bit planes:
 //   cells  each tile's cell, five bits a tile and six tiles a word
 //   meta   the automaton's edge, the blank's cell, and, without tables, the slack (bound less g less h)
-//   views  for each view of the tables: the patterns' bits as in pdb/views.h, and the slack in place of the
-//   sum
+//   views  for each view of the tables: the patterns' bits as in pdb/views.h, with the slack for the sum
 #pragma once
 
 #include "search/deepening.h"
@@ -20,7 +19,8 @@ enum {
   META_BLANK_SHIFT = 7,
   MAX_SLACK = (1 << META_BLANK_SHIFT) - 1,
   DROPPED_SLACK = 0xFF, // in a view that a node no longer follows
-  MAX_SLOTS = 8,        // tiles in a pattern
+  HALF_TURN = 32,
+  MAX_SLOTS = 8, // tiles in a pattern
   MAX_PLANES = MAX_CELL_WORDS + 1 + MAX_VIEWS + 1,
   KERNEL_BATCH = 256,
   PLANE_PADDING = 48, // room for a vector past the end, and keeps the planes in different cache sets
@@ -30,22 +30,28 @@ enum {
 
 // 32 values below 256, in the two forms that the instruction sets index fastest.
 struct small_table {
-  uint32_t words[32];
+  _Alignas(CACHE_LINE) uint32_t words[32];
   uint8_t bytes[32];
 };
 
 struct kernel_pattern {
-  struct small_table frame;
-  uint32_t shifts[MAX_SLOTS];
-  uint8_t words[MAX_SLOTS];
-  int first_slot; // a small pattern takes the last slots
-  const struct layout *layout;
-  const uint64_t *bits;
-  size_t cohort_words;
+  uint32_t plane_starts[MAX_SLOTS], shifts[MAX_SLOTS]; // of each tile's field
+  int first_slot;                                      // a small pattern takes the last slots
+};
+
+// 32 pointers, in halves that fit lanes.
+struct pointer_table {
+  uint32_t low[32], high[32];
 };
 
 struct kernel_view {
-  struct small_table pattern_of; // by tile key
+  struct small_table pattern_of, framing_of; // by tile key
+  // By cell, a byte for each frame: its cell there, or -1 for no cell. Frames that differ by a half turn
+  // share a byte, so four are enough. A framing is the shift that brings its byte to the top, plus HALF_TURN.
+  uint32_t frames[32];
+  struct pointer_table records, bits; // by pattern
+  uint32_t cohort_words[32];          // by pattern, in 32-bit words
+  uint32_t last_cell;
   int count, slots;
   struct kernel_pattern patterns[MAX_CELLS];
 };
@@ -64,14 +70,17 @@ struct kernel_plan {
 
 // One thread's arrays.
 struct kernel_memory {
-
   uint32_t batch[MAX_PLANES + 1][CHILD_NODES + PLANE_PADDING]; // the last plane has the moved tiles' keys
+  uint32_t afters[KERNEL_BATCH];                               // the automaton's word for each parent
+  // For each node that is looked up. `heads` has the last word of its set's record. `entries` has the number
+  // of the record's word for the blank, then that word, then the table's word.
   uint32_t patterns[CHILD_NODES + PLANE_PADDING], orders[CHILD_NODES + PLANE_PADDING],
+      blanks[CHILD_NODES + PLANE_PADDING], heads[CHILD_NODES + PLANE_PADDING],
       entries[CHILD_NODES + PLANE_PADDING];
   const uint32_t *addresses[CHILD_NODES + PLANE_PADDING];
-  // For lazy probing: the children that need the present view, with their cells, meta and keys.
+  // For lazy probing: the children that need the present view, with their cells, meta, its word and keys.
   uint32_t chosen_children[CHILD_NODES + PLANE_PADDING],
-      chosen[MAX_CELL_WORDS + 2][CHILD_NODES + PLANE_PADDING];
+      chosen[MAX_CELL_WORDS + 3][CHILD_NODES + PLANE_PADDING];
   uint32_t pruned[CHILD_NODES + PLANE_PADDING];  // all ones or all zeros
   uint32_t stack[][STACK_NODES + PLANE_PADDING]; // as many as the plan has planes
 };
@@ -112,3 +121,6 @@ kernel_step *kernel_step_chosen(void);
 
 // AVX2 has no instruction to pack lanes. For each mask of eight, the numbers of its lanes.
 extern uint32_t kernel_packing_orders[256][8];
+
+// The ways to choose slot + 1 of `cell` things, by slot and cell; 0 for 31, which is no cell.
+extern uint32_t kernel_binomials[MAX_SLOTS][32];

@@ -29,7 +29,9 @@ ALWAYS_INLINE lanes lanes_select(lane_mask mask, lanes yes, lanes no) {
 }
 
 ALWAYS_INLINE lanes lanes_count_up(lanes counts, lane_mask mask) { return counts - mask; }
-ALWAYS_INLINE lanes lanes_bit(lanes index) { return (lanes)_mm256_sllv_epi32(RAW(lanes_all(1)), RAW(index)); }
+ALWAYS_INLINE lanes lanes_min(lanes a, lanes b) { return (lanes)_mm256_min_epu32(RAW(a), RAW(b)); }
+ALWAYS_INLINE lanes lanes_max(lanes a, lanes b) { return (lanes)_mm256_max_epu32(RAW(a), RAW(b)); }
+ALWAYS_INLINE lanes lanes_top_byte(lanes a) { return (lanes)_mm256_srai_epi32(RAW(a), 24); }
 ALWAYS_INLINE lanes lanes_bit_index(lanes bit) { return ((lanes)_mm256_cvtepi32_ps(RAW(bit)) >> 23) - 127; }
 ALWAYS_INLINE lanes lanes_small_product(lanes a, lanes b) { return (lanes)_mm256_madd_epi16(RAW(a), RAW(b)); }
 
@@ -43,6 +45,23 @@ ALWAYS_INLINE lanes lanes_look_up(const struct small_table *table, lanes index) 
   __m256i high = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)(table->bytes + 16)));
   return lanes_select(index << 27, (lanes)_mm256_shuffle_epi8(high, bytes),
                       (lanes)_mm256_shuffle_epi8(low, bytes));
+}
+
+// A blend reads only each lane's top bit.
+ALWAYS_INLINE lanes lanes_look_up_word(const uint32_t *table, lanes index) {
+  const lanes low = lanes_select(index << 28, lanes_pick(table + 8, index), lanes_pick(table, index));
+  const lanes high = lanes_select(index << 28, lanes_pick(table + 24, index), lanes_pick(table + 16, index));
+  return lanes_select(index << 27, high, low);
+}
+
+ALWAYS_INLINE void lanes_store_pointers(const uint32_t **to, lanes low, lanes high, lanes words) {
+  const __m256i offset_low = RAW(words << 2), offset_high = RAW(words >> 30);
+  const __m256i even = _mm256_add_epi64(_mm256_unpacklo_epi32(RAW(low), RAW(high)),
+                                        _mm256_unpacklo_epi32(offset_low, offset_high));
+  const __m256i odd = _mm256_add_epi64(_mm256_unpackhi_epi32(RAW(low), RAW(high)),
+                                       _mm256_unpackhi_epi32(offset_low, offset_high));
+  _mm256_storeu2_m128i((void *)(to + 4), (void *)to, even);
+  _mm256_storeu2_m128i((void *)(to + 6), (void *)(to + 2), odd);
 }
 
 ALWAYS_INLINE lanes lanes_gather(const uint32_t *array, lanes index, lane_mask mask) {

@@ -31,7 +31,10 @@ ALWAYS_INLINE lanes lanes_count_up(lanes counts, lane_mask mask) {
   return (lanes)_mm512_mask_add_epi32(RAW(counts), mask, RAW(counts), RAW(lanes_all(1)));
 }
 
-ALWAYS_INLINE lanes lanes_bit(lanes index) { return (lanes)_mm512_sllv_epi32(RAW(lanes_all(1)), RAW(index)); }
+ALWAYS_INLINE lanes lanes_min(lanes a, lanes b) { return (lanes)_mm512_min_epu32(RAW(a), RAW(b)); }
+ALWAYS_INLINE lanes lanes_max(lanes a, lanes b) { return (lanes)_mm512_max_epu32(RAW(a), RAW(b)); }
+
+ALWAYS_INLINE lanes lanes_top_byte(lanes a) { return (lanes)_mm512_srai_epi32(RAW(a), 24); }
 
 ALWAYS_INLINE lanes lanes_bit_index(lanes bit) { return ((lanes)_mm512_cvtepi32_ps(RAW(bit)) >> 23) - 127; }
 
@@ -42,9 +45,21 @@ ALWAYS_INLINE lanes lanes_pick(const uint32_t *eight, lanes index) {
                                          _mm512_castsi256_si512(_mm256_loadu_si256((const void *)eight)));
 }
 
+ALWAYS_INLINE lanes lanes_look_up_word(const uint32_t *table, lanes index) {
+  return (lanes)_mm512_permutex2var_epi32(_mm512_loadu_si512(table), RAW(index),
+                                          _mm512_loadu_si512(table + 16));
+}
+
 ALWAYS_INLINE lanes lanes_look_up(const struct small_table *table, lanes index) {
-  return (lanes)_mm512_permutex2var_epi32(_mm512_loadu_si512(table->words), RAW(index),
-                                          _mm512_loadu_si512(table->words + 16));
+  return lanes_look_up_word(table->words, index);
+}
+
+ALWAYS_INLINE void lanes_store_pointers(const uint32_t **to, lanes low, lanes high, lanes words) {
+  const lanes pairs = {0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23};
+  const lanes sum = low + (words << 2);
+  const lanes carried = lanes_count_up(high + (words >> 30), _mm512_cmplt_epu32_mask(RAW(sum), RAW(low)));
+  _mm512_storeu_si512((void *)to, _mm512_permutex2var_epi32(RAW(sum), RAW(pairs), RAW(carried)));
+  _mm512_storeu_si512((void *)(to + 8), _mm512_permutex2var_epi32(RAW(sum), RAW(pairs + 8), RAW(carried)));
 }
 
 ALWAYS_INLINE lanes lanes_gather(const uint32_t *array, lanes index, lane_mask mask) {

@@ -19,8 +19,12 @@ ALWAYS_INLINE lane_mask lanes_have(lanes a, uint32_t bit) { return -((a & bit) !
 ALWAYS_INLINE lanes lanes_select(lane_mask mask, lanes yes, lanes no) { return (yes & mask) | (no & ~mask); }
 ALWAYS_INLINE lanes lanes_count_up(lanes counts, lane_mask mask) { return counts - mask; }
 
-// 0 for an index out of range.
-ALWAYS_INLINE lanes lanes_bit(lanes index) { return (uint32_t)(index < 32) << index % 32; }
+// Unsigned.
+ALWAYS_INLINE lanes lanes_min(lanes a, lanes b) { return MIN(a, b); }
+ALWAYS_INLINE lanes lanes_max(lanes a, lanes b) { return MAX(a, b); }
+
+// With its sign.
+ALWAYS_INLINE lanes lanes_top_byte(lanes a) { return (int32_t)a >> 24; }
 
 // Of a word with one bit set, below bit 31. Anything for other words.
 ALWAYS_INLINE lanes lanes_bit_index(lanes bit) { return __builtin_ctz(bit | 1U << 31); }
@@ -33,6 +37,14 @@ ALWAYS_INLINE lanes lanes_pick(const uint32_t *eight, lanes index) { return eigh
 // Uses the index's low five bits.
 ALWAYS_INLINE lanes lanes_look_up(const struct small_table *table, lanes index) {
   return table->bytes[index % 32];
+}
+
+ALWAYS_INLINE lanes lanes_look_up_word(const uint32_t *table, lanes index) { return table[index % 32]; }
+
+// Of the pointers whose halves are given, each moved on by a number of words.
+ALWAYS_INLINE void lanes_store_pointers(const uint32_t **to, lanes low, lanes high, lanes words) {
+  const uint64_t address = ((uint64_t)high << 32 | low) + words * sizeof **to;
+  memcpy((void *)to, &address, sizeof *to);
 }
 
 // 0 outside the mask.

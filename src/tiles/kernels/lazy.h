@@ -2,7 +2,7 @@
 // earlier view has pruned; views_drop says which views a node follows. Include probe.h first.
 #pragma once
 
-enum { CHOSEN_KEY_PLANE = MAX_CELL_WORDS + 1 };
+enum { CHOSEN_VIEW_PLANE = MAX_CELL_WORDS + 1, CHOSEN_KEY_PLANE };
 
 // Copies out the children that need the view. Returns their number.
 ALWAYS_INLINE int choose_children(struct kernel_memory *restrict memory, int own_plane, int count,
@@ -15,26 +15,26 @@ ALWAYS_INLINE int choose_children(struct kernel_memory *restrict memory, int own
     lanes_pack(memory->chosen_children + chosen, needs, LOAD(LANE_NUMBERS) + (uint32_t)first);
     chosen += mask_count(needs);
   }
-  for (int i = 0; i < chosen; i++) {
-    const uint32_t child = memory->chosen_children[i];
-    UNROLLED for (int plane = 0; plane <= words; plane++) memory->chosen[plane][i] =
-        memory->batch[plane][child];
-    memory->chosen[CHOSEN_KEY_PLANE][i] = memory->batch[KEY_PLANE][child];
+  // Few children need any one view, so gathering their planes beats packing them.
+  for (int first = 0; first < chosen; first += LANES) {
+    const lanes children = LOAD(memory->chosen_children + first);
+    const lane_mask real = mask_first(chosen - first);
+    UNROLLED for (int plane = 0; plane <= words; plane++)
+        STORE(memory->chosen[plane] + first, lanes_gather(memory->batch[plane], children, real));
+    STORE(memory->chosen[CHOSEN_VIEW_PLANE] + first, lanes_gather(memory->batch[own_plane], children, real));
+    STORE(memory->chosen[CHOSEN_KEY_PLANE] + first, lanes_gather(memory->batch[KEY_PLANE], children, real));
   }
   return chosen;
 }
 
-ALWAYS_INLINE void apply_to_chosen(const struct kernel_view *view, struct kernel_memory *restrict memory,
-                                   int own_plane, int chosen) {
+ALWAYS_INLINE void apply_to_chosen(struct kernel_memory *restrict memory, int own_plane, int chosen) {
+  uint32_t *words = memory->chosen[CHOSEN_VIEW_PLANE], *pruned = memory->chosen[CHOSEN_KEY_PLANE];
+  for (int first = 0; first < chosen; first += LANES)
+    STORE(pruned + first, lanes_select(apply_lanes(memory, first, words), lanes_all(0), lanes_all(-1)));
   for (int i = 0; i < chosen; i++) {
-    uint32_t read;
-    memcpy(&read, memory->addresses[i], sizeof read);
-    const uint32_t child = memory->chosen_children[i], word = memory->batch[own_plane][child];
-    const int place = view_bit_shift(view->pattern_of.bytes[memory->chosen[CHOSEN_KEY_PLANE][i]]);
-    const uint32_t changed = (read >> memory->orders[i] % 32 ^ word >> place) & 1;
-    const uint32_t cost = (changed ^ memory->entries[i]) << 1; // pdb_moved_farther
-    memory->batch[own_plane][child] = (word ^ changed << place) - cost;
-    memory->pruned[child] = -(uint32_t)(cost > (word & 0xFF));
+    const uint32_t child = memory->chosen_children[i];
+    memory->batch[own_plane][child] = words[i];
+    memory->pruned[child] = pruned[i];
   }
 }
 
@@ -69,9 +69,9 @@ ALWAYS_INLINE int probe_lazily(struct kernel_run *run, int count, int words) {
   STORE(memory->pruned + count, lanes_all(-1));
   for (int view = 0; view < plan->view_count; view++) {
     const int chosen = choose_children(memory, words + 1 + view, count, words);
-    request_for_view(plan, view, memory,
-                     (struct probed){memory->chosen, memory->chosen[CHOSEN_KEY_PLANE], chosen}, words);
-    apply_to_chosen(&plan->views[view], memory, words + 1 + view, chosen);
+    fetch_entries(&plan->views[view], memory,
+                  (struct probed){memory->chosen, memory->chosen[CHOSEN_KEY_PLANE], chosen}, words);
+    apply_to_chosen(memory, words + 1 + view, chosen);
     run->lookups += chosen;
   }
   return push_survivors(run, count, words);

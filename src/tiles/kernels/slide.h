@@ -3,7 +3,7 @@
 
 #define LOAD(array) (*(const lanes *)(array))
 #define STORE(array, values) (*(lanes *)(array) = (values))
-#define UNROLLED _Pragma("GCC unroll 8")
+#define UNROLLED _Pragma("GCC unroll 20")
 
 enum { FIELD_ONES = 0x02108421, FIELD_LOWS = 15 * FIELD_ONES, FIELD_TOPS = 16 * FIELD_ONES };
 
@@ -20,11 +20,9 @@ struct slid {
 };
 
 // `planes` is the first plane at the first parent, and the next plane is `stride` words on.
-ALWAYS_INLINE struct parents load_parents(const uint32_t *planes, size_t stride, int words, int count,
-                                          const uint32_t *after) {
-  struct parents parents = {.meta = LOAD(planes + words * stride)};
+ALWAYS_INLINE struct parents load_parents(const uint32_t *planes, size_t stride, int words, lanes after) {
+  struct parents parents = {.meta = LOAD(planes + words * stride), .after = after};
   UNROLLED for (int word = 0; word < words; word++) parents.cells[word] = LOAD(planes + word * stride);
-  parents.after = lanes_gather(after, parents.meta >> AUTOMATON_EDGE_SHIFT, mask_first(count));
   parents.blank = parents.meta >> META_BLANK_SHIFT & 31;
   parents.blank_in_fields = parents.blank * FIELD_ONES;
   return parents;
@@ -73,19 +71,28 @@ struct kernel_run {
   uint64_t generated, lookups; // in the present batch
 };
 
+// Steps the automaton for the top `count` nodes, in a loop of its own so that the cache misses overlap.
+ALWAYS_INLINE void gather_afters(struct kernel_run *run, int count, int words) {
+  const uint32_t *metas = run->memory->stack[words] + run->top - count;
+  for (int first = 0; first < count; first += LANES)
+    STORE(run->memory->afters + first,
+          lanes_gather(run->after, LOAD(metas + first) >> AUTOMATON_EDGE_SHIFT, mask_first(count - first)));
+}
+
 // Replaces the top `count` nodes by their children. True if one is the goal.
 ALWAYS_INLINE bool expand_without_tables(struct kernel_run *run, int count, int words,
                                          enum kernel_kind kind) {
   struct kernel_memory *restrict memory = run->memory;
   const struct kernel_plan *restrict plan = run->plan;
   size_t top = run->top - count, generated = 0;
+  gather_afters(run, count, words);
   for (int first = 0; first < count; first += LANES)
     UNROLLED for (int plane = 0; plane <= words; plane++)
         STORE(memory->batch[plane] + first, LOAD(memory->stack[plane] + top + first));
   lane_mask at_goal = lanes_have(lanes_all(0), 1);
   for (int first = 0; first < count; first += LANES) {
-    struct parents parents =
-        load_parents(memory->batch[0] + first, COUNT_OF(memory->batch[0]), words, count - first, run->after);
+    struct parents parents = load_parents(memory->batch[0] + first, COUNT_OF(memory->batch[0]), words,
+                                          LOAD(memory->afters + first));
     const lane_mask has_slack = lanes_greater(parents.meta & MAX_SLACK, lanes_all(1));
     UNROLLED for (int direction = 0; direction < DIRECTIONS; direction++) {
       if (LANES == 1 && !mask_any(lanes_have(parents.after, 1U << direction))) continue;

@@ -62,7 +62,8 @@ static void fill_ranks(struct layout *layout, int cells) {
 
 // Regions are numbered by their first cells.
 static void fill_record(struct layout *layout, uint32_t set, uint32_t odd_cells, struct set_record *record) {
-  record->words[3] = layout->cohort_count << 5 | (uint32_t)__builtin_parity(set & odd_cells) << 4;
+  record->words[3] = layout->cohort_count << RECORD_COHORT_SHIFT | (uint32_t)__builtin_parity(set & odd_cells)
+                                                                       << RECORD_PARITY_SHIFT;
   uint32_t open = layout->all_cells & ~set;
   for (uint32_t number = 0; open; number++, layout->cohort_count++) {
     uint32_t region = layout_region(layout, open, __builtin_ctz(open));

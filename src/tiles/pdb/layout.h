@@ -9,9 +9,11 @@
 
 enum { MAX_PATTERN = 12, LOW_CELLS = 13 };
 
+enum { RECORD_WORDS = 4, RECORD_PARITY_SHIFT = 4, RECORD_COHORT_SHIFT = 5 };
+
 // A nibble for each cell, with the number of its region; then the set's parity, then its first cohort.
 struct set_record {
-  uint32_t words[4];
+  uint32_t words[RECORD_WORDS];
 };
 
 struct layout {
@@ -41,14 +43,18 @@ static inline const struct set_record *layout_record(const struct layout *layout
   return &layout->records[layout->low_ranks[set % (1 << LOW_CELLS)] + layout->high_ranks[set >> LOW_CELLS]];
 }
 
-static inline uint32_t record_first_cohort(const struct set_record *record) { return record->words[3] >> 5; }
+static inline uint32_t record_first_cohort(const struct set_record *record) {
+  return record->words[3] >> RECORD_COHORT_SHIFT;
+}
 
 static inline uint32_t record_cohort(const struct set_record *record, unsigned blank) {
   return record_first_cohort(record) + (record->words[blank / 8] >> blank % 8 * 4 & 15);
 }
 
 // Of the sum of the set's rows and columns. Every move of a pattern's tile changes it.
-static inline unsigned record_parity(const struct set_record *record) { return record->words[3] >> 4 & 1; }
+static inline unsigned record_parity(const struct set_record *record) {
+  return record->words[3] >> RECORD_PARITY_SHIFT & 1;
+}
 
 // The cells outside `set` that the blank can reach from `cell`.
 uint32_t region_around(struct shape shape, uint32_t set, int cell);

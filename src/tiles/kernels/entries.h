@@ -1,0 +1,165 @@
+// Fetches the table entries of many nodes. All arithmetic is done a vector at a time, which leaves only loads
+// and prefetches to be done node by node. Include a lanes_*.h first.
+#pragma once
+
+#include "tiles/pdb/order.h"
+
+// The nodes to look up.
+struct probed {
+  uint32_t (*planes)[CHILD_NODES + PLANE_PADDING];
+  const uint32_t *keys;
+  int count;
+};
+
+// The moved tile's pattern, in its table's frame. An unused slot holds -1, which counts nothing.
+struct placings {
+  lanes pattern, blank, cells[MAX_SLOTS];
+};
+
+// See `frames` in struct kernel_view.
+ALWAYS_INLINE lanes into_frame(const struct kernel_view *view, lanes cell, lanes framing) {
+  cell = lanes_select(lanes_have(framing, HALF_TURN), view->last_cell - cell, cell);
+  return lanes_top_byte(lanes_look_up_word(view->frames, cell) << (framing & ~HALF_TURN));
+}
+
+ALWAYS_INLINE struct placings place_lanes(const struct kernel_view *view, struct probed nodes, int first,
+                                          int words, int slots) {
+  const lanes key = LOAD(nodes.keys + first), framing = lanes_look_up(&view->framing_of, key);
+  const uint32_t *planes = nodes.planes[0] + first;
+  struct placings placings = {
+      lanes_look_up(&view->pattern_of, key),
+      into_frame(view, LOAD(nodes.planes[words] + first) >> META_BLANK_SHIFT, framing)};
+  UNROLLED for (int slot = 0; slot < slots; slot++) placings.cells[slot] = lanes_all(-1);
+  // One lane needs only its own pattern.
+  const int lowest = LANES == 1 ? (int)*(const uint32_t *)&placings.pattern : 0;
+  for (int number = lowest; number < (LANES == 1 ? lowest + 1 : view->count); number++) {
+    const struct kernel_pattern *pattern = &view->patterns[number];
+    const lane_mask own = lanes_equal(placings.pattern, lanes_all(number));
+    UNROLLED for (int slot = 0; slot < slots; slot++) {
+      if (slot < pattern->first_slot) continue;
+      const lanes cell = LOAD(planes + pattern->plane_starts[slot]) >> lanes_all(pattern->shifts[slot]);
+      placings.cells[slot] = lanes_select(own, cell, placings.cells[slot]);
+    }
+  }
+  UNROLLED for (int slot = 0; slot < slots; slot++) placings.cells[slot] =
+      into_frame(view, placings.cells[slot], framing);
+  return placings;
+}
+
+// As order_of numbers it.
+ALWAYS_INLINE lanes order_in_lanes(const lanes *cells, int slots) {
+  lanes order = lanes_all(0), lesser_later[MAX_SLOTS] = {0}, greater_earlier[MAX_SLOTS] = {0};
+  UNROLLED for (int slot = 0; slot < slots; slot++) {
+    UNROLLED for (int other = 0; other < slot; other++) {
+      const lane_mask inverted = lanes_greater(cells[other], cells[slot]);
+      lesser_later[slot] = lanes_count_up(lesser_later[slot], inverted);
+      greater_earlier[other] = lanes_count_up(greater_earlier[other], inverted);
+    }
+  }
+  UNROLLED for (int slot = 1; slot < slots; slot++) {
+    const lanes later = lesser_later[slot] + (uint32_t)(slots - 1 - slot) - greater_earlier[slot];
+    order += lanes_small_product(lesser_later[slot], lanes_pick(FACTORIALS, later));
+  }
+  return order;
+}
+
+// The set's place among the layout's records: a sum of binomials of its cells in rising order. Batcher's
+// network for eight sorts them, less the comparisons with slots that are not there.
+ALWAYS_INLINE lanes set_rank_in_lanes(lanes *cells, int slots) {
+  static const uint8_t NETWORK[19][2] = {{0, 1}, {2, 3}, {4, 5}, {6, 7}, {0, 2}, {1, 3}, {4, 6},
+                                         {5, 7}, {1, 2}, {5, 6}, {0, 4}, {1, 5}, {2, 6}, {3, 7},
+                                         {2, 4}, {3, 5}, {1, 2}, {3, 4}, {5, 6}};
+  UNROLLED for (int step = 0; step < 19; step++) {
+    const int low = NETWORK[step][0], high = NETWORK[step][1];
+    if (high >= slots) continue;
+    const lanes least = lanes_min(cells[low], cells[high]);
+    cells[high] = lanes_max(cells[low], cells[high]);
+    cells[low] = least;
+  }
+  lanes rank = cells[0];
+  UNROLLED for (int slot = 1; slot < slots; slot++) rank +=
+      lanes_look_up_word(kernel_binomials[slot], cells[slot]);
+  return rank;
+}
+
+ALWAYS_INLINE void point_at_words(const uint32_t **to, const struct pointer_table *starts, lanes pattern,
+                                  lanes word) {
+  lanes_store_pointers(to, lanes_look_up_word(starts->low, pattern),
+                       lanes_look_up_word(starts->high, pattern), word);
+}
+
+ALWAYS_INLINE void prefetch_lanes(const uint32_t *const *addresses) {
+  UNROLLED for (int lane = 0; lane < LANES; lane++) __builtin_prefetch(addresses[lane], 0, 2);
+}
+
+// Lanes past the last node ask for their table's first entry, so that later stages need no mask.
+ALWAYS_INLINE void locate_records(const struct kernel_view *view, struct kernel_memory *restrict memory,
+                                  struct probed nodes, int first, int words, int slots) {
+  struct placings placings = place_lanes(view, nodes, first, words, slots);
+  const lane_mask real = mask_first(nodes.count - first);
+  const lanes none = lanes_all(0), blank = lanes_select(real, placings.blank, none);
+  STORE(memory->patterns + first, placings.pattern);
+  STORE(memory->blanks + first, blank);
+  STORE(memory->entries + first, blank / 8);
+  STORE(memory->orders + first, lanes_select(real, order_in_lanes(placings.cells, slots), none));
+  const lanes rank = lanes_select(real, set_rank_in_lanes(placings.cells, slots), none);
+  point_at_words(memory->addresses + first, &view->records, placings.pattern, rank * RECORD_WORDS);
+}
+
+ALWAYS_INLINE void read_records(struct kernel_memory *restrict memory, int first) {
+  UNROLLED for (int node = first; node < first + LANES; node++) {
+    const uint32_t *record = memory->addresses[node];
+    memory->entries[node] = record[memory->entries[node]];
+    memory->heads[node] = record[RECORD_WORDS - 1];
+  }
+}
+
+// As record_cohort and pdb_bit find them.
+ALWAYS_INLINE void locate_entries(const struct kernel_view *view, struct kernel_memory *restrict memory,
+                                  int first) {
+  const lanes pattern = LOAD(memory->patterns + first);
+  const lanes region = LOAD(memory->entries + first) >> LOAD(memory->blanks + first) % 8 * 4 & 15;
+  const lanes cohort = (LOAD(memory->heads + first) >> RECORD_COHORT_SHIFT) + region;
+  const lanes word =
+      cohort * lanes_look_up_word(view->cohort_words, pattern) + LOAD(memory->orders + first) / 32;
+  point_at_words(memory->addresses + first, &view->bits, pattern, word);
+}
+
+ALWAYS_INLINE void read_entries(struct kernel_memory *restrict memory, int first) {
+  UNROLLED for (int node = first; node < first + LANES; node++)
+      memcpy(&memory->entries[node], memory->addresses[node], sizeof(uint32_t));
+}
+
+// Both a set's record and its entry miss the cache, so each stage runs some nodes behind the one before.
+ALWAYS_INLINE void fetch_in_stages(const struct kernel_view *view, struct kernel_memory *restrict memory,
+                                   struct probed nodes, int words, int slots) {
+  enum { STEP = 16, RECORDS_LAG = 3 * STEP, ENTRIES_LAG = 4 * STEP, LAST_LAG = 5 * STEP };
+  const unsigned count = nodes.count;
+  for (int first = 0; first < nodes.count + LAST_LAG; first += LANES) {
+    if ((unsigned)(first - LAST_LAG) < count) prefetch_lanes(memory->addresses + first - LAST_LAG);
+    if ((unsigned)(first - STEP) < count) prefetch_lanes(memory->addresses + first - STEP);
+    if (first < nodes.count) locate_records(view, memory, nodes, first, words, slots);
+    if ((unsigned)(first - RECORDS_LAG) < count) read_records(memory, first - RECORDS_LAG);
+    if ((unsigned)(first - ENTRIES_LAG) < count) locate_entries(view, memory, first - ENTRIES_LAG);
+  }
+  for (int first = 0; first < nodes.count; first += LANES) read_entries(memory, first);
+}
+
+static void fetch_entries(const struct kernel_view *view, struct kernel_memory *restrict memory,
+                          struct probed nodes, int words) {
+  if (view->slots == 6) fetch_in_stages(view, memory, nodes, words, 6);
+  if (view->slots == 7) fetch_in_stages(view, memory, nodes, words, 7);
+  if (view->slots == 8) fetch_in_stages(view, memory, nodes, words, 8);
+}
+
+// Brings nodes' words for a view up to date from their fetched entries. Returns those still within the bound.
+ALWAYS_INLINE lane_mask apply_lanes(const struct kernel_memory *restrict memory, int first,
+                                    uint32_t *view_words) {
+  const lanes word = LOAD(view_words + first), place = view_bit_shift(0) - LOAD(memory->patterns + first);
+  const lanes changed =
+      (LOAD(memory->entries + first) >> LOAD(memory->orders + first) % 32 ^ word >> place) & 1;
+  const lanes parity = LOAD(memory->heads + first) >> RECORD_PARITY_SHIFT & 1;
+  const lanes cost = (changed ^ parity) << 1; // pdb_moved_farther
+  STORE(view_words + first, (word ^ changed << place) - cost);
+  return ~lanes_greater(cost, word & 0xFF);
+}
