@@ -51,9 +51,14 @@ static enum status equip_afresh(struct ida *ida, uint64_t previous) {
   return status;
 }
 
-void ida_root(const struct ida *ida, struct ida_task *root) {
-  *root = (struct ida_task){.board = ida->request->board, .edge = ida->request->board.blank};
-  root->estimate = estimate_board(&ida->solver->heuristic, &root->board, root->memo);
+void ida_root(struct ida *ida, struct ida_task *root) {
+  const struct heuristic *heuristic = &ida->solver->heuristic;
+  if (strcmp(ida->root_heuristic, heuristic->name) != 0) {
+    ida->root = (struct ida_task){.board = ida->request->board, .edge = ida->request->board.blank};
+    ida->root.estimate = estimate_board(heuristic, &ida->root.board, ida->root.memo);
+    memcpy(ida->root_heuristic, heuristic->name, sizeof ida->root_heuristic);
+  }
+  *root = ida->root;
 }
 
 static enum status begin(void *context, int *bound, uint64_t previous, void *any_root,

@@ -30,12 +30,15 @@ struct ida {
   const struct automaton *automaton;
   int bound;
   struct checkpoint *checkpoint; // NULL without one
+  // Kept between iterations: tables give a root's estimate only by following each pattern home.
+  struct ida_task root;
+  char root_heuristic[MAX_HEURISTIC_NAME];
 };
 
 // Makes the threads' arrays, and the automaton of just that depth. STATUS_INVALID if no iteration uses one.
 enum status ida_equip(struct ida *ida, int automaton_depth);
 
-void ida_root(const struct ida *ida, struct ida_task *root);
+void ida_root(struct ida *ida, struct ida_task *root);
 
 // False if the automaton or the bound prunes that move.
 bool ida_child(const struct ida *ida, const struct ida_task *parent, int direction, struct ida_task *child);

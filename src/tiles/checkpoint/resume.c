@@ -94,7 +94,7 @@ void resume_close(struct ida *ida) {
 
 // Neighbours share most of their paths, so each is followed from where it leaves the one before. False if a
 // path is out of order or not in the tree.
-static bool follow_paths(const struct ida *ida, const struct task_list *tasks) {
+static bool follow_paths(struct ida *ida, const struct task_list *tasks) {
   struct ida_task way[MAX_BOUND + 1]; // by depth
   struct path last = {0};
   ida_root(ida, way);
