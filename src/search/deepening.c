@@ -145,8 +145,12 @@ enum status deepen(const struct deepening_domain *domain, int max_bound, void *t
   while (report->lower_bound <= max_bound && report->iteration_count < MAX_ITERATIONS) {
     const int done = report->iteration_count;
     const uint64_t previous = done ? report->iterations[done - 1].counts.generated : 0;
+    const int known = report->upper_bound;
     struct leftover leftover = {.share = 1};
     enum status status = domain->begin(domain->context, &report->lower_bound, previous, task, &leftover);
+    // No iteration follows that would save the solution which ends the search.
+    if (!status && domain->save && report->upper_bound != known && deepening_bounds_meet(report))
+      status = domain->save(domain->context, NULL, 1);
     if (status || report->lower_bound > max_bound || deepening_bounds_meet(report)) {
       task_list_free(&leftover.tasks);
       return status ? status : report->lower_bound > max_bound ? STATUS_BOUND_LIMIT : STATUS_OK;

@@ -68,9 +68,15 @@ class Checkpoint(ProgramTest):
         self.record('solve', *search, *self.option, '--max-bound', 55, code=3)
         process = self.start_program('solve', *search, *self.option, '--json')
         wait_for_an_open_iteration(self.file, process)
-        process.terminate()
-        first = json.loads(process.communicate(timeout=20)[0])
+        process.kill()
+        process.communicate(timeout=20)
         second = self.record('solve', *search, *self.option, '--max-bound', 41, code=3)
+        self.assertGreaterEqual(len(second['moves']), 59)
+
+    def test_a_solution_that_meets_the_bound_is_kept(self):
+        first = self.record('solve', *korf(3), *self.option)
+        self.assertTrue(first['iterations'][-1]['complete'], 'the beam, not an iteration, must end it')
+        second = self.record('solve', *korf(3), *self.option, '--max-bound', 41, code=3)
         self.assertEqual(second['moves'], first['moves'])
 
     def test_iddfs(self):
