@@ -10,6 +10,9 @@ static const double MANHATTAN_NODE = 1.5e-9, TABLE_NODE = 20e-9, BEST_FIRST_NODE
 static const double BUILDING_A_STATE = 10e-9;
 static const double LOADING_A_BYTE = 1.6e-9, FREE_BYTES = 8 << 20;
 
+// On random boards, no collection was quicker than one partition in searches of under 100 M nodes.
+static const double COLLECTIONS_PAY_FROM = 2;
+
 static bool is_collection(const struct rung *rung) { return rung->gain < 10; }
 
 static void add_rung(struct ladder *ladder, const char *heuristic, double gain) {
@@ -29,9 +32,9 @@ void ladder_create(struct ladder *ladder, const struct puzzle *puzzle, double ti
                                 : "pdb:6-6-6-6",
            LARGER_PATTERNS);
   if (puzzle->cells == MAX_CELLS) {
-    add_rung(ladder, "pdb:small", 2);
-    add_rung(ladder, "pdb:medium", 1.2);
-    add_rung(ladder, "pdb:large", 1.1);
+    add_rung(ladder, "pdb:small", 1.15);
+    add_rung(ladder, "pdb:medium", 1.15);
+    add_rung(ladder, "pdb:large", 1.2);
   } else if (puzzle->cells > 12) {
     add_rung(ladder,
              square                ? "pdb:7-8"
@@ -77,7 +80,6 @@ static void move_to(struct ladder *ladder, int rung) {
 // What was spent counts as well, since a search that has run long is likely to run as long again. Each rung
 // that is affordable shrinks the work that could pay for the next.
 void ladder_climb(struct ladder *ladder, double expected, size_t boards_after) {
-
   // A few boards say little about the rest, so their mean is taken as if two easy ones had come first.
   double work =
       1e-9 + ladder->spent + expected + ladder->spent * (double)boards_after / (double)(ladder->boards + 2);
@@ -88,6 +90,7 @@ void ladder_climb(struct ladder *ladder, double expected, size_t boards_after) {
     gain *= rung->gain;
     // A collection helps some boards and slows others, so it is paid for only from a board's work so far.
     const double means = is_collection(rung) ? ladder->spent / (double)MIN(MAX(ladder->boards, 1), 8) : work;
+    if (is_collection(rung) && means < COLLECTIONS_PAY_FROM) break;
     if (rung->price > means * (1 - 1 / gain)) continue;
     move_to(ladder, number);
     work /= gain;
