@@ -85,6 +85,12 @@ $(BUILD)/flags: FORCE
 	@echo '$(CC) $(PREPROCESS) $(COMPILE) $(LDFLAGS)' > $@.new
 	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
 
+# Every program has this object, so all are linked again when a source, such as a heuristic, is removed.
+$(BUILD)/src/tiles/heuristic.o: $(BUILD)/source-list
+$(BUILD)/source-list: FORCE
+	@mkdir -p $(@D)
+	@echo '$(SOURCES)' | cmp -s - $@ || echo '$(SOURCES)' > $@
+
 libraries-present:
 	@CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' scripts/setup.sh --check build
 
