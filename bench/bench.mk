@@ -74,9 +74,11 @@ endif
 $(BUILD)/searchbench.man $(BUILD)/searchbench.completion: $(BUILD)/searchbench.%: all
 	@python3 -B scripts/manual.py $* $(BUILD)/searchbench > $@
 
-install: $(BUILD)/searchbench.man $(BUILD)/searchbench.completion ## install everything (PREFIX, DESTDIR)
+BUILT_MPI := $(wildcard $(BUILD)/searchbench-mpi)
+
+install: $(BUILD)/searchbench.man $(BUILD)/searchbench.completion $(BUILT_MPI) ## install everything (PREFIX, DESTDIR)
 	@rm -rf $(INSTALLED)/share/searchbench/scripts $(INSTALLED)/share/searchbench/bench
-	install -D $(BUILD)/searchbench $(INSTALLED)/bin/searchbench
+	install -D -t $(INSTALLED)/bin $(BUILD)/searchbench $(BUILT_MPI)
 	@install -D $(BUILD)/yardstick $(INSTALLED)/libexec/searchbench/yardstick
 	@install -D -m 644 $(BUILD)/build-info $(INSTALLED)/libexec/searchbench/build-info
 	@install -D -m 644 $(BUILD)/searchbench.man $(INSTALLED)/share/man/man1/searchbench.1
@@ -86,7 +88,8 @@ install: $(BUILD)/searchbench.man $(BUILD)/searchbench.completion ## install eve
 	  install -D -m 644 "$$file" $(INSTALLED)/share/searchbench/"$$file" || exit; done
 
 uninstall: ## remove what install put there (PREFIX, DESTDIR)
-	rm -rf $(INSTALLED)/bin/searchbench $(INSTALLED)/libexec/searchbench $(INSTALLED)/share/searchbench \
+	rm -rf $(INSTALLED)/bin/searchbench $(INSTALLED)/bin/searchbench-mpi \
+	  $(INSTALLED)/libexec/searchbench $(INSTALLED)/share/searchbench \
 	  $(INSTALLED)/share/man/man1/searchbench.1 $(INSTALLED)/share/bash-completion/completions/searchbench
 
 dist: ## write the source tarball into the build folder

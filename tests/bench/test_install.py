@@ -28,12 +28,24 @@ class Install(BenchTest):
         self.assertIn('<svg', self.chart('graphs-time'))
         self.assertTrue(self.head()['setup']['yardstick_nodes'])
 
+    def check_a_heuristic_comes_and_goes(self, source, flags):
+        """Here because it needs a build of its own. The file is the manual's example."""
+        added, program = source / 'src/tiles/heuristics/wrong_lines.c', source / 'build/searchbench'
+        added.write_text((source / 'docs/heuristics.md').read_text().split('```c')[1].split('```')[0])
+        self.make(*flags, cwd=source)
+        check = ('heuristic', 'check', '--size', '3x2', '--heuristic', 'wrong-lines')
+        self.assertIn('admissible and consistent', self.output(program, *check))
+        added.unlink()
+        self.make(*flags, cwd=source)
+        self.assertNotIn('wrong-lines', self.output(program, 'heuristic', 'list'))
+
     def test_static_build_from_the_tarball(self):
         with tarfile.open(self.make('dist', f'BUILD={self.folder}/dist').strip()) as archive:
             archive.extractall(self.folder)
         (source,) = self.folder.glob('searchbench-*')
-        stage = self.folder / 'a stage'
-        self.make('install', 'STATIC=1', 'CFLAGS=-O0', f'DESTDIR={stage}', 'PREFIX=/opt/sb', cwd=source)
+        stage, flags = self.folder / 'a stage', ('STATIC=1', 'CFLAGS=-O0')
+        self.check_a_heuristic_comes_and_goes(source, flags)
+        self.make('install', *flags, f'DESTDIR={stage}', 'PREFIX=/opt/sb', cwd=source)
         commit = (source / 'COMMIT').read_text().strip()
         shutil.rmtree(source)
         prefix = (stage / 'opt/sb').rename(self.folder / 'moved')
@@ -48,7 +60,8 @@ class Install(BenchTest):
         # The program under test stands in for a second build, which the tarball's test makes.
         (clone / 'build').mkdir()
         shutil.copy(PROGRAM, clone / 'build')
-        as_built = ('-o', 'build/searchbench')
+        shutil.copy(f'{PROGRAM}-mpi', clone / 'build')
+        as_built = ('-o', 'build/searchbench', '-o', 'build/searchbench-mpi')
         self.make('install', *as_built, f'PREFIX={prefix}', cwd=clone)
         self.make(
             'bench', *as_built, '-o', 'bench-ready', 'SUITE=smoke', 'ONLY=graphs', 'THREADS=1', cwd=clone
@@ -56,6 +69,7 @@ class Install(BenchTest):
         self.assertEqual(self.output('git', '-C', clone, 'status', '--porcelain'), '')
         shutil.rmtree(clone)
         self.check_benchmark(prefix)
+        self.assertTrue((prefix / 'bin/searchbench-mpi').is_file())
 
         manual = (prefix / 'share/man/man1/searchbench.1').read_text()
         for part in ('.SS solve', '.SS refuel', r'\fB\-\-shard I/N\fR'):
