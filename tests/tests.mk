@@ -38,7 +38,7 @@ run-fuzz_%: $(BUILD)/tests/fuzz/fuzz_%
 	@echo "fuzz_$*: $$(tail -n 1 $<.log)"
 
 lint: $(addprefix tidy/,$(filter %.c,$(LINTED_C))) ## run the linters and the type checker
-	clang-format --dry-run --Werror $(LINTED_C)
+	@clang-format --dry-run --Werror $(LINTED_C)
 	flake8 scripts tests
 	mypy --cache-dir $(BUILD)/mypy scripts
 	shellcheck $(shell find scripts -name '*.sh' -o -name '*.bash') .ci/run

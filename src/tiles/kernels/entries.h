@@ -136,8 +136,8 @@ ALWAYS_INLINE void fetch_in_stages(const struct kernel_view *view, struct kernel
   enum { STEP = 16, RECORDS_LAG = 3 * STEP, ENTRIES_LAG = 4 * STEP, LAST_LAG = 5 * STEP };
   const unsigned count = nodes.count;
   for (int first = 0; first < nodes.count + LAST_LAG; first += LANES) {
-    if ((unsigned)(first - LAST_LAG) < count) prefetch_lanes(memory->addresses + first - LAST_LAG);
-    if ((unsigned)(first - STEP) < count) prefetch_lanes(memory->addresses + first - STEP);
+    if ((unsigned)(first - LAST_LAG) < count) prefetch_lanes(memory->addresses + (first - LAST_LAG));
+    if ((unsigned)(first - STEP) < count) prefetch_lanes(memory->addresses + (first - STEP));
     if (first < nodes.count) locate_records(view, memory, nodes, first, words, slots);
     if ((unsigned)(first - RECORDS_LAG) < count) read_records(memory, first - RECORDS_LAG);
     if ((unsigned)(first - ENTRIES_LAG) < count) locate_entries(view, memory, first - ENTRIES_LAG);

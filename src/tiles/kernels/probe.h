@@ -46,7 +46,7 @@ ALWAYS_INLINE bool make_children(struct kernel_run *run, int count, int words) {
   lane_mask at_goal = lanes_have(lanes_all(0), 1);
   for (int first = run->top; first < run->top + count; first += LANES) {
     struct parents parents = load_parents(memory->stack[0] + first, COUNT_OF(memory->stack[0]), words,
-                                          LOAD(memory->afters + first - run->top));
+                                          LOAD(memory->afters + (first - run->top)));
     UNROLLED for (int direction = 0; direction < DIRECTIONS; direction++) {
       if (LANES == 1 && !mask_any(lanes_have(parents.after, 1U << direction))) continue;
       struct slid child = slide(plan, &parents, words, direction);

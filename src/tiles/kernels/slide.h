@@ -73,7 +73,7 @@ struct kernel_run {
 
 // Steps the automaton for the top `count` nodes, in a loop of its own so that the cache misses overlap.
 ALWAYS_INLINE void gather_afters(struct kernel_run *run, int count, int words) {
-  const uint32_t *metas = run->memory->stack[words] + run->top - count;
+  const uint32_t *metas = run->memory->stack[words] + (run->top - count);
   for (int first = 0; first < count; first += LANES)
     STORE(run->memory->afters + first,
           lanes_gather(run->after, LOAD(metas + first) >> AUTOMATON_EDGE_SHIFT, mask_first(count - first)));
