@@ -132,7 +132,10 @@ class Limits(ProgramTest):
         ours, theirs = pty.openpty()
         self.start_program('solve', *HARD, '--heuristic', 'manhattan', '--timeout', 20, stderr=theirs)
         os.close(theirs)
-        self.assertRegex(os.read(ours, 200).decode(), r'\[#* *\].*bound \d+.*nodes.*M/s')
+        shown = ''
+        while 'M/s' not in shown:  # a table or a beam may show first; the read fails once the program ends
+            shown += os.read(ours, 200).decode()
+        self.assertRegex(shown, r'\[#* *\][^\r]*bound \d+.*nodes.*M/s')
         os.close(ours)
         self.assertEqual(
             self.run_program('solve', *HARD, '--heuristic', 'manhattan', '--timeout', 1.2, code=3).stderr, ''
