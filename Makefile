@@ -10,7 +10,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wno-missing-field-initia
 PREPROCESS := -Isrc -D_GNU_SOURCE -DVERSION='"$(VERSION)"' \
   $(if $(filter jemalloc,$(ALLOCATOR)),-DWITH_JEMALLOC) $(CPPFLAGS)
 COMPILE := -std=c17 -fopenmp $(WARNINGS) $(CFLAGS) \
-  $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer -DUNROLLED=)
 LIBRARIES := -ljansson -lgmp -lcadical -lstdc++ $(if $(filter jemalloc,$(ALLOCATOR)),-ljemalloc) -lm
 AVX2 := -mavx2 -mbmi -mbmi2 -mpopcnt
 AVX512 := $(AVX2) -mavx512f -mavx512bw -mavx512dq -mavx512vl

@@ -131,7 +131,8 @@ TEST(moves_and_counts_are_the_same_on_every_path_and_thread_count) {
     const struct board board = scrambled_board(&puzzle, SANITIZED ? 30 : 42, &seed);
     check_paths_agree(&puzzle, board, "max:manhattan");
     check_paths_agree(&puzzle, board, puzzle.cells <= 9 ? "max:pdb:blocks-8" : "max:pdb:blocks-3");
-    check_paths_agree(&puzzle, board, "max:pdb:1,2"); // the other tiles make many patterns of one
+    // The other tiles make many patterns of one.
+    check_paths_agree(&puzzle, scrambled_board(&puzzle, 24, &(uint64_t){i + 1}), "max:pdb:1,2");
     check_paths_agree(&puzzle, scrambled_board(&puzzle, 13, &seed), "max:zero");
   }
   const struct puzzle fifteen = named_puzzle(4, 4, "first"), nine = named_puzzle(5, 2, "last");

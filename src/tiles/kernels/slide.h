@@ -3,7 +3,9 @@
 
 #define LOAD(array) (*(const lanes *)(array))
 #define STORE(array, values) (*(lanes *)(array) = (values))
+#ifndef UNROLLED // empty under the sanitizers, whose checks make unrolled code very slow to compile
 #define UNROLLED _Pragma("GCC unroll 20")
+#endif
 
 enum { FIELD_ONES = 0x02108421, FIELD_LOWS = 15 * FIELD_ONES, FIELD_TOPS = 16 * FIELD_ONES };
 
