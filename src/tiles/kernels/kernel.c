@@ -15,9 +15,7 @@ _Alignas(CACHE_LINE) uint32_t kernel_binomials[MAX_SLOTS][32];
 
 __attribute__((constructor)) static void fill_binomials(void) {
   for (int cell = 1; cell < MAX_CELLS; cell++)
-    for (int slot = 0; slot < MAX_SLOTS; slot++)
-      kernel_binomials[slot][cell] =
-          kernel_binomials[slot][cell - 1] + (slot ? kernel_binomials[slot - 1][cell - 1] : 1);
+    for (int slot = 0; slot < MAX_SLOTS; slot++) kernel_binomials[slot][cell] = binomial(cell, slot + 1);
 }
 
 #ifdef __x86_64__

@@ -40,7 +40,7 @@ int layout_moves(const struct layout *layout, uint32_t set, uint32_t region, str
   return count;
 }
 
-static uint32_t binomial(int n, int k) {
+uint32_t binomial(int n, int k) {
   uint64_t ways = k >= 0 && k <= n;
   for (int i = 0; ways && i < k; i++) ways = ways * (n - i) / (i + 1);
   return (uint32_t)ways;

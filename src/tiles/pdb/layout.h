@@ -32,6 +32,8 @@ struct layout {
 struct layout *layout_create(struct shape shape, int tiles);
 void layout_destroy(struct layout *layout);
 
+uint32_t binomial(int n, int k);
+
 // The bytes of one bit for each state, counting one region for each set. For sizes that cannot be built.
 double layout_least_bytes(int cells, int tiles);
 
