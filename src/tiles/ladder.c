@@ -10,7 +10,8 @@ static const double MANHATTAN_NODE = 1.5e-9, TABLE_NODE = 20e-9, BEST_FIRST_NODE
 static const double BUILDING_A_STATE = 10e-9;
 static const double LOADING_A_BYTE = 1.6e-9, FREE_BYTES = 8 << 20;
 
-// On random boards, no collection was quicker than one partition in searches of under 100 M nodes.
+// 100 M nodes. On random boards, collections gained under a tenth at 27 M nodes each, and 15% or more at 170
+// M.
 static const double COLLECTIONS_PAY_FROM = 2;
 
 static bool is_collection(const struct rung *rung) { return rung->gain < 10; }
