@@ -71,7 +71,7 @@ class Checkpoint(ProgramTest):
         process.kill()
         process.communicate(timeout=20)
         second = self.record('solve', *search, *self.option, '--max-bound', 41, code=3)
-        self.assertGreaterEqual(len(second['moves']), 59)
+        self.assertIn(len(second['moves']), (59, 61))  # the kill may come before the last beam, or after
 
     def test_a_solution_that_meets_the_bound_is_kept(self):
         first = self.record('solve', *korf(3), *self.option)
