@@ -59,15 +59,13 @@ table-rate: $(BUILD)/table_rate $(BUILD)/yardstick ## time the lock-free table b
 	$(BUILD)/table_rate 1024 1
 	$(BUILD)/table_rate 1024 $(JOBS)
 
-SAMPLER := $(BUILD)/bench/tools/sampling.o $(ENGINE)
-
-$(BUILD)/tree_sizes: $(BUILD)/bench/tools/tree_sizes.o $(SAMPLER)
+$(BUILD)/tree_sizes: $(BUILD)/bench/tools/tree_sizes.o $(ENGINE)
 	@$(CC) $(COMPILE) $(LDFLAGS) $^ $(LIBRARIES) -o $@
 
 tree-sizes: $(BUILD)/tree_sizes ## estimate the nodes of the 50 24-puzzles under pdb:large, by sampling
 	$< pdb:large < bench/published/korf-felner50.tsv
 
-$(BUILD)/choose_collections: $(patsubst %.c,$(BUILD)/%.o,$(wildcard bench/tools/collections/*.c)) $(SAMPLER)
+$(BUILD)/choose_collections: $(patsubst %.c,$(BUILD)/%.o,$(wildcard bench/tools/collections/*.c)) $(ENGINE)
 	@$(CC) $(COMPILE) $(LDFLAGS) $^ $(LIBRARIES) -o $@
 
 collections: $(BUILD)/choose_collections ## choose the 24-puzzle's collections again (builds 15 GiB of tables)

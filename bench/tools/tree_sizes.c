@@ -3,7 +3,7 @@
 //   tree_sizes HEURISTIC < TSV    rows of an id, the 25 cells for the blank-first goal, and the optimum
 #include "base/isa.h"
 #include "base/machine.h"
-#include "sampling.h"
+#include "tiles/sampling.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,9 +29,7 @@ static bool parse_row(char *line, struct row *row) {
   return __builtin_popcount(seen) == MAX_CELLS && row->optimum > 0;
 }
 
-static void add_weight(void *total, const struct board *board, int moves_left, double weight) {
-  *(double *)total += weight;
-}
+static void add_weight(void *total, const struct sampled_node *node) { *(double *)total += node->weight; }
 
 static bool add_iteration(struct sampled_tree tree, long bound, uint64_t *seed, double *total) {
   tree.bound = (int)bound;

@@ -23,6 +23,7 @@ struct order {
   struct board goal, start;
   char heuristic[MAX_HEURISTIC_NAME];
   uint64_t fingerprint;
+  struct fit fit;
   double seconds_left; // 0 for no limit
   int automaton_depth, bound;
   double weight;
@@ -109,7 +110,8 @@ static enum status order_search(struct order *order, const struct solver *solver
 
 static enum status open_round(void *context) {
   const struct ida *ida = context;
-  struct order order = {ORDER_ROUND, .automaton_depth = ida->automaton->depth, .bound = ida->bound};
+  struct order order = {ORDER_ROUND, .start = ida->request->board, .fit = ida->solver->fitted.fit,
+                        .automaton_depth = ida->automaton->depth, .bound = ida->bound};
   const enum status status = order_search(&order, ida->solver, ida->result);
   if (!status) tasks_open();
   return status;
@@ -155,13 +157,14 @@ static enum status get_ready(struct ida *ida, const struct order *order) {
     solver = ida->solver = solver_create(&puzzle, &(struct solver_options){ALGO_IDASTAR, "zero"});
     if (!solver) return STATUS_MEMORY_LIMIT;
   }
-  const enum status status = solver_use_heuristic(solver, order->heuristic, ida->result);
+  enum status status = solver_use_heuristic(solver, order->heuristic, ida->result);
   if (status) return status;
   if (fingerprint_of(solver) != order->fingerprint)
     return fail(&ida->result->error, STATUS_INVALID, "%s has other values here than on rank 0",
                 order->heuristic);
   ida->bound = order->bound;
-  return order->kind == ORDER_ROUND ? ida_equip(ida, order->automaton_depth) : STATUS_OK;
+  status = solver_use_fit(solver, &order->fit, &order->start, ida->result);
+  return status || order->kind != ORDER_ROUND ? status : ida_equip(ida, order->automaton_depth);
 }
 
 static enum status prepare_for(struct ida *ida, const struct order *order) {

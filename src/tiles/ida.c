@@ -6,6 +6,7 @@
 #include "tiles/checkpoint/resume.h"
 #include "tiles/cluster.h"
 #include "tiles/packed.h"
+#include "tiles/prepare.h"
 
 #include <math.h>
 
@@ -42,7 +43,7 @@ enum status ida_equip(struct ida *ida, int automaton_depth) {
 }
 
 static enum status equip_afresh(struct ida *ida, uint64_t previous) {
-  enum status status = solver_prepare_iteration(ida->solver, ida->request, previous, ida->result);
+  enum status status = prepare_iteration(ida->solver, ida->request, previous, ida->result);
   if (status) return status;
   int tier = highest_tier(ida->solver);
   while (previous < TIERS[tier].from_nodes) tier--;
@@ -52,9 +53,12 @@ static enum status equip_afresh(struct ida *ida, uint64_t previous) {
 }
 
 void ida_root(struct ida *ida, struct ida_task *root) {
-  const struct heuristic *heuristic = &ida->solver->heuristic;
-  if (strcmp(ida->root_heuristic, heuristic->name) != 0) {
-    ida->root = (struct ida_task){.board = ida->request->board, .edge = ida->request->board.blank};
+  const struct heuristic *heuristic = solver_guide(ida->solver);
+  if (strcmp(ida->root_heuristic, heuristic->name) != 0 ||
+      !fit_equal(&ida->root_fit, &ida->solver->fitted.fit)) {
+    const struct board *start = solver_start(ida->solver, &ida->request->board);
+    ida->root = (struct ida_task){.board = *start, .edge = start->blank};
+    ida->root_fit = ida->solver->fitted.fit;
     ida->root.estimate = estimate_board(heuristic, &ida->root.board, ida->root.memo);
     memcpy(ida->root_heuristic, heuristic->name, sizeof ida->root_heuristic);
   }
@@ -71,13 +75,14 @@ static enum status begin(void *context, int *bound, uint64_t previous, void *any
   status = equip_afresh(ida, previous);
   if (status) return status;
   ida_root(ida, root);
-  ida->bound = *bound = puzzle_round_up(&ida->solver->puzzle, &root->board, MAX(*bound, root->estimate));
+  ida->bound = *bound =
+      puzzle_round_up(&ida->solver->puzzle, &ida->request->board, MAX(*bound, root->estimate));
   return STATUS_OK;
 }
 
 static bool is_goal(const void *context, const void *task) {
   return board_equal(&((const struct ida_task *)task)->board,
-                     &((const struct ida *)context)->solver->puzzle.goal);
+                     &solver_guide(((const struct ida *)context)->solver)->puzzle->goal);
 }
 
 bool ida_child(const struct ida *ida, const struct ida_task *parent, int direction, struct ida_task *child) {
@@ -88,9 +93,9 @@ bool ida_child(const struct ida *ida, const struct ida_task *parent, int directi
   const struct tile_move move =
       board_slide(&child->board, ida->solver->puzzle.neighbour[parent->board.blank][direction]);
   const int estimate =
-      estimate_child(&ida->solver->heuristic, &child->board, move, parent->estimate, child->memo);
+      estimate_child(solver_guide(ida->solver), &child->board, move, parent->estimate, child->memo);
   if (depth + 1 + estimate > ida->bound) return false;
-  const struct heuristic *heuristic = &ida->solver->heuristic;
+  const struct heuristic *heuristic = solver_guide(ida->solver);
   if (heuristic->kind->economise)
     heuristic->kind->economise(heuristic, estimate, ida->bound - depth - 1, child->memo);
   child->estimate = estimate;
@@ -133,7 +138,7 @@ static double weight(const void *context, const void *any_task) {
 
 static bool search_plainly(const struct ida *ida, const struct ida_task *task,
                            const struct task_ticket *ticket, struct counts *counts) {
-  const struct heuristic *heuristic = &ida->solver->heuristic;
+  const struct heuristic *heuristic = solver_guide(ida->solver);
   struct depth_first search = {heuristic, ida->automaton->after, ticket, ida->bound, .board = task->board};
   heuristic->kind->descend(&search, task->path.length, task->estimate, task->edge, task->memo);
   counts_add(counts, search.counts);
@@ -151,7 +156,7 @@ bool ida_search(void *context, const void *any_task, const struct task_ticket *t
   if (is_goal(ida, task)) return true;
   if (!budget) return false;
   struct kernel_memory *memory = has_batches(solver) ? solver->kernel_memories[ticket->thread] : NULL;
-  if (memory && kernel_push_root(solver->plan, &solver->heuristic, &task->board, budget, task->estimate,
+  if (memory && kernel_push_root(solver->plan, solver_guide(solver), &task->board, budget, task->estimate,
                                  task->edge, task->memo, memory))
     return ida->kernel(solver->plan, ida->automaton->after, memory, ticket, counts);
   return search_plainly(ida, task, ticket, counts);
@@ -218,5 +223,6 @@ enum status solve_by_deepening(struct solver *solver, const struct solve_request
     result->solution.moves[depth] = DIRECTION_LETTERS[path_move(&goal.path, depth)];
   if (!solver->options.textbook) result->solution.moves[goal.path.length] = '\0';
   result->solution.length = (int)strlen(result->solution.moves);
+  if (solver->fitted.fit.backward) solution_reverse(&result->solution);
   return STATUS_OK;
 }

@@ -33,6 +33,7 @@ struct ida {
   // Kept between iterations: tables give a root's estimate only by following each pattern home.
   struct ida_task root;
   char root_heuristic[MAX_HEURISTIC_NAME];
+  struct fit root_fit;
 };
 
 // Makes the threads' arrays, and the automaton of just that depth. STATUS_INVALID if no iteration uses one.

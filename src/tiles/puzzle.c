@@ -77,3 +77,11 @@ int puzzle_replay(const struct puzzle *puzzle, struct board *board, const char *
   }
   return played;
 }
+
+void solution_reverse(struct solution *solution) {
+  for (int first = 0, last = solution->length - 1; first <= last; first++, last--) {
+    const int early = direction_of(solution->moves[first]), late = direction_of(solution->moves[last]);
+    solution->moves[first] = DIRECTION_LETTERS[opposite(late)];
+    solution->moves[last] = DIRECTION_LETTERS[opposite(early)];
+  }
+}

@@ -63,6 +63,14 @@ int puzzle_round_up(const struct puzzle *puzzle, const struct board *board, int 
 // Plays the moves on the board until one is illegal. Returns the number played.
 int puzzle_replay(const struct puzzle *puzzle, struct board *board, const char *moves);
 
+// The cells of the goal, a bit each, that hold a tile.
+static inline uint32_t puzzle_tile_homes(const struct puzzle *puzzle) {
+  return ((1U << puzzle->cells) - 1) ^ 1U << puzzle->goal.blank;
+}
+
+// Makes it the same path from its other end.
+void solution_reverse(struct solution *solution);
+
 static inline int direction_of(char letter) {
   return (int)(strchr(DIRECTION_LETTERS, letter) - DIRECTION_LETTERS);
 }

@@ -10,8 +10,6 @@
 #include "tiles/kernels/kernel.h"
 #include "tiles/tile_space.h"
 
-#include <limits.h>
-
 const char *algorithm_name(enum algorithm algorithm) {
   static const char *const names[] = {"auto", "bfs", "iddfs", "astar", "hdastar", "idastar"};
   return names[algorithm];
@@ -37,6 +35,8 @@ struct solver *solver_create(const struct puzzle *puzzle, const struct solver_op
 void solver_destroy(struct solver *solver) {
   if (!solver) return;
   heuristic_destroy(&solver->anytime.own_tables);
+  automaton_destroy(&solver->sampling_automaton);
+  fitted_destroy(&solver->fitted);
   heuristic_destroy(&solver->heuristic);
   for (int tier = 0; tier < AUTOMATON_TIERS; tier++) automaton_destroy(&solver->automata[tier]);
   kernel_memories_destroy(solver->kernel_memories, solver->plan, solver->threads);
@@ -44,11 +44,29 @@ void solver_destroy(struct solver *solver) {
   memory_free(solver);
 }
 
-static enum status use_heuristic(struct solver *solver, const char *name, struct error *error) {
-  if (solver->heuristic.kind && strcmp(solver->heuristic.name, name) == 0) return STATUS_OK;
-  heuristic_destroy(&solver->heuristic);
+// The threads' arrays are sized by the plan.
+static void drop_guide(struct solver *solver) {
+  fitted_destroy(&solver->fitted);
   kernel_memories_destroy(solver->kernel_memories, solver->plan, solver->threads);
   solver->kernel_memories = NULL;
+}
+
+enum status solver_use_fit(struct solver *solver, const struct fit *fit, const struct board *board,
+                           struct solve_result *result) {
+  if (fit_equal(fit, &solver->fitted.fit) &&
+      (!fit->backward || board_equal(board, &solver->fitted.puzzle.goal)))
+    return STATUS_OK;
+  drop_guide(solver);
+  const enum status status =
+      fit->count ? fitted_create(&solver->fitted, &solver->heuristic, board, fit, &result->error) : STATUS_OK;
+  solver->has_kernel = kernel_plan_create(solver->plan, solver_guide(solver));
+  return status;
+}
+
+static enum status use_heuristic(struct solver *solver, const char *name, struct error *error) {
+  if (solver->heuristic.kind && strcmp(solver->heuristic.name, name) == 0) return STATUS_OK;
+  drop_guide(solver);
+  heuristic_destroy(&solver->heuristic);
   enum status status = heuristic_create(&solver->heuristic, &solver->puzzle, name, error);
   if (status) return status;
   solver->has_kernel = kernel_plan_create(solver->plan, &solver->heuristic);
@@ -64,8 +82,7 @@ enum status solver_use_heuristic(struct solver *solver, const char *name, struct
   return status;
 }
 
-// `expected` is the seconds of search that the next step would take with the present heuristic.
-static enum status choose_heuristic(struct solver *solver, const struct solve_request *request,
+enum status solver_choose_heuristic(struct solver *solver, const struct solve_request *request,
                                     double expected, struct solve_result *result) {
   const double started = clock_seconds();
   enum status status;
@@ -79,23 +96,6 @@ static enum status choose_heuristic(struct solver *solver, const struct solve_re
   }
   result->setup_seconds += clock_seconds() - started;
   return status;
-}
-
-// With --max-bound, the iterations are what was asked for.
-static bool keeps_best_so_far(const struct solver *solver, const struct solve_request *request) {
-  return solver->is_anytime && request->max_bound == INT_MAX;
-}
-
-enum status solver_prepare_iteration(struct solver *solver, const struct solve_request *request,
-                                     uint64_t previous, struct solve_result *result) {
-  enum { GROWTH = 6 }; // of an iteration over the one before
-  if (previous && keeps_best_so_far(solver, request)) {
-    anytime_improve(&solver->anytime, &solver->heuristic, &request->board, previous, &result->solution);
-    result->deepening.upper_bound = MAX(result->solution.length, 0);
-    if (deepening_bounds_meet(&result->deepening)) return STATUS_OK;
-  }
-  solver->ladder.spent += ladder_seconds(&solver->ladder, previous);
-  return choose_heuristic(solver, request, ladder_seconds(&solver->ladder, GROWTH * previous), result);
 }
 
 static enum status search_space(const struct space *space, const struct solver_options *options,
@@ -115,7 +115,7 @@ static enum status solve_by_storing(struct solver *solver, const struct solve_re
   if (!solver->options.heuristic)
     ladder_climb_for_best_first(&solver->ladder, manhattan_distance(&solver->puzzle, &request->board),
                                 solver->options.weight, request->boards_after);
-  enum status status = choose_heuristic(solver, request, 0, result);
+  enum status status = solver_choose_heuristic(solver, request, 0, result);
   if (status) return status;
   struct tile_space tiles;
   struct search_report report;
@@ -152,7 +152,7 @@ enum status solver_solve(struct solver *solver, const struct solve_request *requ
   // Tables that only just fit may leave IDA* too little for itself.
   do status = (deepens ? solve_by_deepening : solve_by_storing)(solver, request, result);
   while (status == STATUS_MEMORY_LIMIT && deepens && ladder_step_down(&solver->ladder));
-  if (status && status != STATUS_INVALID && result->solution.length < 0 && keeps_best_so_far(solver, request))
+  if (status && status != STATUS_INVALID && result->solution.length < 0 && solver_keeps_best(solver, request))
     solve_in_stages(&solver->puzzle, request->board, &result->solution);
   result->seconds = clock_seconds() - started - result->setup_seconds;
   if (!solver->heuristic.kind)

@@ -108,7 +108,8 @@ class Checkpoint(ProgramTest):
         for content, cause in (
             (b'8 6 7 2 5 4 3 0 1\n', 'not a checkpoint'),
             (good[:5], 'not a checkpoint'),
-            (good[:8] + b'\2' + good[9:], 'format version 2'),
+            (good[:8] + b'\3' + good[9:], 'format version 3'),
+            (good[:8] + b'\0' + good[9:], 'format version 0'),
             (good[:14], 'damaged'),
             (good[:-1], 'damaged'),
             (good + b'\0', 'damaged'),

@@ -1,8 +1,8 @@
 #include "samples.h"
 
-#include "../sampling.h"
 #include "base/random.h"
 #include "tiles/generate.h"
+#include "tiles/sampling.h"
 
 // About how far a random board's optimum lies above its estimate.
 enum { USUAL_SLACK = 16 };
@@ -14,12 +14,12 @@ struct reservoirs {
 };
 
 // Each place keeps one of the nodes seen so far, chosen by weight.
-static void offer(void *context, const struct board *board, int moves_left, double weight) {
+static void offer(void *context, const struct sampled_node *node) {
   struct reservoirs *reservoirs = context;
-  reservoirs->weight += weight;
+  reservoirs->weight += node->weight;
   for (int i = 0; i < SAMPLES_A_BOARD; i++)
-    if (random_unit(reservoirs->seed) * reservoirs->weight <= weight)
-      reservoirs->samples[i] = (struct sample){*board, moves_left};
+    if (random_unit(reservoirs->seed) * reservoirs->weight <= node->weight)
+      reservoirs->samples[i] = (struct sample){node->board, node->moves_left};
 }
 
 enum status draw_samples(const struct puzzle *puzzle, struct sample *samples, struct error *error) {

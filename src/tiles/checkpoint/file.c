@@ -21,6 +21,7 @@ static const struct signature {
 // Writes to `file` or, without one, reads from `next`. So one function lists the fields for both.
 struct stream {
   FILE *file;
+  uint32_t version;
   XXH64_state_t hash;
   const uint8_t *next, *end;
   bool bad;
@@ -103,6 +104,13 @@ static void pass_report(struct stream *stream, struct deepening_report *report) 
   }
 }
 
+static void pass_fit(struct stream *stream, struct fit *fit) {
+  PASS(stream, fit->count);
+  PASS(stream, fit->backward);
+  require(stream, fit->count <= MAX_FITTED && fit->backward <= MIN(fit->count, 1));
+  for (uint32_t i = 0; i < fit->count && !stream->bad; i++) PASS(stream, fit->homes[i]);
+}
+
 static void pass_open(struct stream *stream, struct open_iteration *open) {
   PASS(stream, open->task_count);
   if (!open->task_count) return;
@@ -112,6 +120,7 @@ static void pass_open(struct stream *stream, struct open_iteration *open) {
   pass_counts(stream, &open->finished);
   pass_amount(stream, &open->share_left);
   require(stream, open->share_left <= 1);
+  if (stream->version >= 2) pass_fit(stream, &open->fit);
 }
 
 static void pass_fields(struct stream *stream, struct checkpoint *checkpoint) {
@@ -123,10 +132,11 @@ static void pass_fields(struct stream *stream, struct checkpoint *checkpoint) {
   pass_open(stream, &checkpoint->open);
 }
 
-static bool parse(struct checkpoint *checkpoint, size_t size) {
+static bool parse(struct checkpoint *checkpoint, uint32_t version, size_t size) {
   uint64_t checksum;
   if (size < sizeof SIGNATURE + sizeof checksum) return false;
-  struct stream stream = {.next = checkpoint->bytes + sizeof SIGNATURE,
+  struct stream stream = {.version = version,
+                          .next = checkpoint->bytes + sizeof SIGNATURE,
                           .end = checkpoint->bytes + size - sizeof checksum};
   memcpy(&checksum, stream.end, sizeof checksum);
   if (checksum != XXH64(checkpoint->bytes, size - sizeof checksum, 0)) return false;
@@ -150,14 +160,16 @@ static enum status read_open_file(struct checkpoint *checkpoint, FILE *file, siz
   if (fread(&signature, sizeof signature, 1, file) != 1 ||
       memcmp(signature.magic, SIGNATURE.magic, sizeof signature.magic) != 0)
     return fail(error, STATUS_INVALID, "%s is not a checkpoint; name another file", name);
-  if (signature.version != SIGNATURE.version)
-    return fail(error, STATUS_INVALID, "the checkpoint %s has format version %u, and this release reads %u",
-                name, signature.version, SIGNATURE.version);
+  if (!signature.version || signature.version > SIGNATURE.version)
+    return fail(error, STATUS_INVALID,
+                "the checkpoint %s has format version %u, and this release reads 1 to %u", name,
+                signature.version, SIGNATURE.version);
   checkpoint->bytes = memory_alloc(size);
   if (!checkpoint->bytes)
     return fail(error, STATUS_MEMORY_LIMIT, "the checkpoint %s does not fit in memory; raise --memory", name);
   rewind(file);
-  if (fread(checkpoint->bytes, 1, size, file) == size && parse(checkpoint, size)) return STATUS_OK;
+  if (fread(checkpoint->bytes, 1, size, file) == size && parse(checkpoint, signature.version, size))
+    return STATUS_OK;
   return fail(error, STATUS_INVALID, "the checkpoint %s is damaged or cut short; remove it to start again",
               name);
 }
@@ -178,7 +190,7 @@ enum status checkpoint_read(struct checkpoint *checkpoint, const char *name, str
 }
 
 static bool write_to(FILE *file, struct checkpoint *checkpoint, const struct agenda *open) {
-  struct stream stream = {file};
+  struct stream stream = {file, CHECKPOINT_VERSION};
   struct signature signature = SIGNATURE;
   checkpoint->open.task_count = 0;
   for (const struct piece *piece = NULL; open && (piece = agenda_next(open, piece));)

@@ -3,7 +3,7 @@
 
 #include "tiles/ida.h"
 
-enum { CHECKPOINT_VERSION = 1, MAX_PRICES = 16, MAX_BEST = 4096 };
+enum { CHECKPOINT_VERSION = 2, MAX_PRICES = 16, MAX_BEST = 4096 };
 
 // What makes two runs the same search.
 struct search_identity {
@@ -30,6 +30,7 @@ struct open_iteration {
   int automaton_depth;
   struct counts finished;
   double share_left;
+  struct fit fit;
 };
 
 struct checkpoint {

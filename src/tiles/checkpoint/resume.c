@@ -99,7 +99,7 @@ static bool follow_paths(struct ida *ida, const struct task_list *tasks) {
   struct path last = {0};
   ida_root(ida, way);
   if (way->estimate > ida->bound ||
-      puzzle_round_up(&ida->solver->puzzle, &way->board, ida->bound) != ida->bound)
+      puzzle_round_up(&ida->solver->puzzle, &ida->request->board, ida->bound) != ida->bound)
     return false;
   for (size_t number = 0; number < tasks->count; number++) {
     const struct path path = checkpoint_next_path(ida->checkpoint);
@@ -125,11 +125,13 @@ static bool may_use(const struct solver *solver, const char *heuristic) {
 // STATUS_NO_SOLUTION if the iteration's tree is no longer what it was.
 static enum status rebuild_tasks(struct ida *ida, const struct open_iteration *open,
                                  struct task_list *tasks) {
-  if (!may_use(ida->solver, open->heuristic)) return STATUS_NO_SOLUTION;
-  enum status status = solver_use_heuristic(ida->solver, open->heuristic, ida->result);
+  struct solver *solver = ida->solver;
+  if (!may_use(solver, open->heuristic)) return STATUS_NO_SOLUTION;
+  enum status status = solver_use_heuristic(solver, open->heuristic, ida->result);
   if (status) return status;
-  if (heuristic_fingerprint(&ida->solver->heuristic) != open->fingerprint) return STATUS_NO_SOLUTION;
-  status = ida_equip(ida, open->automaton_depth);
+  if (heuristic_fingerprint(&solver->heuristic) != open->fingerprint) return STATUS_NO_SOLUTION;
+  status = solver_use_fit(solver, &open->fit, &ida->request->board, ida->result);
+  if (!status) status = ida_equip(ida, open->automaton_depth);
   if (status) return status == STATUS_INVALID ? STATUS_NO_SOLUTION : status;
   *tasks = (struct task_list){memory_array(open->task_count, sizeof(struct ida_task)), open->task_count,
                               sizeof(struct ida_task)};
@@ -184,7 +186,8 @@ enum status resume_save(void *context, const struct agenda *open, double share_l
     checkpoint->open = (struct open_iteration){.fingerprint = heuristic_fingerprint(&solver->heuristic),
                                                .automaton_depth = ida->automaton->depth,
                                                .finished = open->finished,
-                                               .share_left = share_left};
+                                               .share_left = share_left,
+                                               .fit = solver->fitted.fit};
     copy_name(checkpoint->open.heuristic, solver->heuristic.name);
   }
   return checkpoint_write(checkpoint, open, solver->options.checkpoint, &result->error);

@@ -106,16 +106,10 @@ static void plan_view(struct kernel_view *planned, const struct view *view, int 
   }
 }
 
-static const struct layout *largest_layout(const struct views *views) {
-  int largest = MAX_PATTERN;
-  while (!views->layouts[largest]) largest--;
-  return views->layouts[largest];
-}
-
 // A lane numbers a table's 32-bit words.
 bool kernel_probes(const struct heuristic *heuristic) {
   if (heuristic->kind->kernel != KERNEL_TABLES) return false;
-  const struct layout *largest = largest_layout(heuristic->state);
+  const struct layout *largest = views_largest_layout(heuristic->state);
   return largest->tiles <= MAX_SLOTS && layout_bytes(largest) / sizeof(uint32_t) <= UINT32_MAX;
 }
 

@@ -8,6 +8,14 @@ static const struct shipped {
 #include "tiles/pdb/collections.def"
 };
 
+static const struct shipped *shipped_named(const char *name) {
+  for (const struct shipped *shipped = SHIPPED; shipped < SHIPPED + COUNT_OF(SHIPPED); shipped++)
+    if (strcmp(name, shipped->name) == 0) return shipped;
+  return NULL;
+}
+
+bool collection_is_shipped(const char *name) { return shipped_named(name); }
+
 enum status collection_read(struct collection *collection, const struct puzzle *puzzle, struct text *text,
                             struct error *error) {
   collection->count = 0;
@@ -32,8 +40,8 @@ enum status collection_read(struct collection *collection, const struct puzzle *
 enum status collection_parse(struct collection *collection, const struct puzzle *puzzle, const char *text,
                              struct error *error) {
   collection->count = 0;
-  for (const struct shipped *shipped = SHIPPED; shipped < SHIPPED + COUNT_OF(SHIPPED); shipped++) {
-    if (strcmp(text, shipped->name) != 0) continue;
+  const struct shipped *shipped = shipped_named(text);
+  if (shipped) {
     if (partition_check_side(puzzle, text, 5, error)) return STATUS_INVALID;
     for (int i = 0; i < MAX_PARTITIONS && shipped->drawings[i]; i++)
       partition_draw(&collection->each[collection->count++], puzzle, shipped->drawings[i]);

@@ -16,6 +16,8 @@ struct collection {
 enum status collection_parse(struct collection *collection, const struct puzzle *puzzle, const char *text,
                              struct error *error);
 
+bool collection_is_shipped(const char *name);
+
 // The lines of such a file.
 enum status collection_read(struct collection *collection, const struct puzzle *puzzle, struct text *text,
                             struct error *error);

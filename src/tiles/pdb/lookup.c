@@ -1,13 +1,12 @@
 #include "tiles/pdb/lookup.h"
 
 #include "tiles/pdb/order.h"
-#include "tiles/pdb/views.h"
 
-static void locate_tiles(const struct board *board, int cells, uint8_t *cell_of) {
+void locate_tiles(const struct board *board, int cells, uint8_t *cell_of) {
   for (int cell = 0; cell < cells; cell++) cell_of[board->tiles[cell]] = cell;
 }
 
-static struct placing place(const struct pattern *pattern, const uint8_t *cell_of) {
+struct placing pattern_placing(const struct pattern *pattern, const uint8_t *cell_of) {
   struct placing placing = {.blank = pattern->frame[cell_of[0]]};
   for (int i = 0; i < pattern->count; i++) {
     placing.cells[i] = pattern->frame[cell_of[pattern->tiles[i]]];
@@ -20,6 +19,22 @@ struct entry placing_entry(const struct pdb *table, const struct placing *placin
   const struct set_record *record = layout_record(table->layout, placing->set);
   uint32_t order = order_of(placing->cells, table->layout->tiles);
   return (struct entry){pdb_bit(table, record_cohort(record, placing->blank), order), record_parity(record)};
+}
+
+void patterns_look_up(const struct pattern *const *patterns, int count, const uint8_t *cell_of,
+                      struct entry *entries) {
+  if (!count) return;
+  const struct set_record *records[count];
+  uint32_t orders[count], blanks[count];
+  for (int i = 0; i < count; i++) {
+    const struct placing placing = pattern_placing(patterns[i], cell_of);
+    __builtin_prefetch(records[i] = layout_record(patterns[i]->table->layout, placing.set));
+    orders[i] = order_of(placing.cells, patterns[i]->count);
+    blanks[i] = placing.blank;
+  }
+  for (int i = 0; i < count; i++)
+    entries[i] = (struct entry){pdb_bit(patterns[i]->table, record_cohort(records[i], blanks[i]), orders[i]),
+                                record_parity(records[i])};
 }
 
 int placing_moves(const struct pdb *table, const struct placing *placing, struct pattern_move *moves) {
@@ -64,7 +79,7 @@ int views_evaluate(const struct views *views, const struct board *board, uint32_
     *words = 0;
     for (int number = 0; number < view->count; number++) {
       const struct pdb *table = view->patterns[number].table;
-      struct placing placing = place(&view->patterns[number], cell_of);
+      struct placing placing = pattern_placing(&view->patterns[number], cell_of);
       *words +=
           (placing_entry(table, &placing).bit << view_bit_shift(number)) + placing_distance(table, placing);
     }
@@ -80,7 +95,7 @@ int views_update(const struct views *views, const struct board *board, int moved
   for (const struct view *view = views->each; view < views->each + views->count; view++, words++) {
     if (*words == VIEW_DROPPED) continue;
     const int number = view->pattern_of[moved_tile], shift = view_bit_shift(number);
-    struct placing placing = place(&view->patterns[number], cell_of);
+    struct placing placing = pattern_placing(&view->patterns[number], cell_of);
     struct entry entry = placing_entry(view->patterns[number].table, &placing);
     unsigned parent_bit = *words >> shift & 1;
     *words = (*words ^ (parent_bit ^ entry.bit) << shift) +

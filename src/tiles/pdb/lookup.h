@@ -1,7 +1,7 @@
 // Table look-ups for one state at a time. The kernels have their own, for batches.
 #pragma once
 
-#include "tiles/pdb/pdb.h"
+#include "tiles/pdb/views.h"
 
 // A pattern's state, in its table's frame.
 struct placing {
@@ -14,7 +14,15 @@ struct entry {
   unsigned bit, parity;
 };
 
+void locate_tiles(const struct board *board, int cells, uint8_t *cell_of);
+struct placing pattern_placing(const struct pattern *pattern, const uint8_t *cell_of);
+
 struct entry placing_entry(const struct pdb *table, const struct placing *placing);
+
+// The entries of many patterns on one board, with their cache misses overlapped.
+void patterns_look_up(const struct pattern *const *patterns, int count, const uint8_t *cell_of,
+                      struct entry *entries);
+
 int placing_moves(const struct pdb *table, const struct placing *placing, struct pattern_move *moves);
 struct placing placing_after(struct placing placing, struct pattern_move move);
 

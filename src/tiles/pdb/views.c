@@ -4,16 +4,15 @@
 #include "tiles/heuristic.h"
 #include "tiles/pdb/symmetry.h"
 
-static const struct pdb *table_for(struct views *views, struct pdb_spec spec) {
-  struct pdb *table = views->tables;
-  while (table < views->tables + views->table_count && memcmp(&table->spec, &spec, sizeof spec) != 0) table++;
-  if (table == views->tables + views->table_count) views->tables[views->table_count++].spec = spec;
-  return table;
+int views_find_table(const struct views *views, struct pdb_spec spec) {
+  int number = 0;
+  while (number < views->table_count && memcmp(&views->tables[number].spec, &spec, sizeof spec) != 0)
+    number++;
+  return number;
 }
 
 // The frame is the upright one in which the home cells, and then the blank's region, are least.
-static void plan_pattern(struct views *views, uint32_t home, struct pattern *pattern) {
-  const struct puzzle *puzzle = views->puzzle;
+struct pdb_spec pattern_plan(struct pattern *pattern, const struct puzzle *puzzle, uint32_t home) {
   const struct shape shape = {puzzle->width, puzzle->height};
   const uint32_t region = region_around(shape, home, puzzle->goal.blank);
   struct pdb_spec best = {.home = UINT32_MAX};
@@ -26,22 +25,31 @@ static void plan_pattern(struct views *views, uint32_t home, struct pattern *pat
     best = spec;
     for (int cell = 0; cell < puzzle->cells; cell++) pattern->frame[cell] = cell_under(shape, symmetry, cell);
   }
-  pattern->table = table_for(views, best);
+
   pattern->count = __builtin_popcount(home);
   for (int cell = 0; cell < puzzle->cells; cell++)
     if (home >> cell & 1)
       pattern->tiles[__builtin_popcount(best.home & ((1U << pattern->frame[cell]) - 1))] =
           puzzle->goal.tiles[cell];
+  return best;
+}
+
+void view_add_pattern(struct view *view, const struct pattern *pattern) {
+  for (int i = 0; i < pattern->count; i++) view->pattern_of[pattern->tiles[i]] = view->count;
+  view->patterns[view->count++] = *pattern;
+  view->sum_mask = UINT32_MAX >> view->count;
 }
 
 void views_add(struct views *views, const struct partition *partition) {
   struct view *view = &views->each[views->count++];
-  view->count = partition->count;
-  view->sum_mask = UINT32_MAX >> partition->count;
+  view->count = 0;
   for (int number = 0; number < partition->count; number++) {
-    struct pattern *pattern = &view->patterns[number];
-    plan_pattern(views, partition->homes[number], pattern);
-    for (int i = 0; i < pattern->count; i++) view->pattern_of[pattern->tiles[i]] = number;
+    struct pattern pattern = {0};
+    const struct pdb_spec spec = pattern_plan(&pattern, views->puzzle, partition->homes[number]);
+    const int table = views_find_table(views, spec);
+    if (table == views->table_count) views->tables[views->table_count++].spec = spec;
+    pattern.table = &views->tables[table];
+    view_add_pattern(view, &pattern);
   }
 }
 

@@ -29,6 +29,7 @@ struct views {
   const struct puzzle *puzzle;
   const char *name;
   int count, table_count;
+  bool eager; // never drops a view
   struct view each[MAX_VIEWS];
   struct pdb tables[MAX_TABLES];
   struct layout *layouts[MAX_PATTERN + 1]; // by the number of tiles
@@ -41,9 +42,22 @@ enum status views_plan(struct views *views, const struct puzzle *puzzle, const c
 // The same for one more view, as it is.
 void views_add(struct views *views, const struct partition *partition);
 
+// Fills in all but the table, and returns that table's spec.
+struct pdb_spec pattern_plan(struct pattern *pattern, const struct puzzle *puzzle, uint32_t home);
+void view_add_pattern(struct view *view, const struct pattern *pattern);
+
+// Its place in `tables`, or table_count.
+int views_find_table(const struct views *views, struct pdb_spec spec);
+
 // Loads or builds the tables. If they cannot fit, says what they need.
 enum status views_obtain(struct views *views, const struct cache_policy *policy, struct error *error);
 void views_release(struct views *views);
+
+static inline const struct layout *views_largest_layout(const struct views *views) {
+  int largest = MAX_PATTERN;
+  while (!views->layouts[largest]) largest--;
+  return views->layouts[largest];
+}
 
 static inline int view_bit_shift(int pattern) { return 31 - pattern; }
 
@@ -57,6 +71,6 @@ int views_update(const struct views *views, const struct board *board, int moved
 enum { IDLE_SLACK_FACTOR = 2 };
 #define VIEW_DROPPED UINT32_MAX
 
-static inline bool views_are_lazy(const struct views *views) { return views->count > 2; }
+static inline bool views_are_lazy(const struct views *views) { return views->count > 2 && !views->eager; }
 
 void views_drop(const struct views *views, int estimate, int moves_left, uint32_t *words);

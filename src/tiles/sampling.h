@@ -11,9 +11,18 @@ struct sampled_tree {
   const struct automaton *automaton;
   struct board root;
   int bound;
+  double negligible; // it stops at a level with less than this share of the nodes so far
 };
 
-typedef void sample_visitor(void *context, const struct board *board, int moves_left, double weight);
+struct sampled_node {
+  struct board board;
+  int moves_left;
+  int moved_tile; // 0 at the root
+  size_t parent;  // the number of visits before its parent's
+  double weight;
+};
+
+typedef void sample_visitor(void *context, const struct sampled_node *node);
 
 // `width` is the number kept for each slack.
 enum status sample_tree(const struct sampled_tree *tree, int width, uint64_t *seed, sample_visitor *visit,
