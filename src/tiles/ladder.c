@@ -10,9 +10,8 @@ static const double MANHATTAN_NODE = 1.5e-9, TABLE_NODE = 20e-9, BEST_FIRST_NODE
 static const double BUILDING_A_STATE = 10e-9;
 static const double LOADING_A_BYTE = 1.6e-9, FREE_BYTES = 8 << 20;
 
-// 100 M nodes. On random boards, collections gained under a tenth at 27 M nodes each, and 15% or more at 170
-// M.
-static const double COLLECTIONS_PAY_FROM = 2;
+// 20 M nodes for a board. A collection gains by being fitted, and slows a search too short for that.
+static const double COLLECTIONS_PAY_FROM = 0.4;
 
 static bool is_collection(const struct rung *rung) { return rung->gain < 10; }
 
@@ -33,9 +32,9 @@ void ladder_create(struct ladder *ladder, const struct puzzle *puzzle, double ti
                                 : "pdb:6-6-6-6",
            LARGER_PATTERNS);
   if (puzzle->cells == MAX_CELLS) {
-    add_rung(ladder, "pdb:small", 1.15);
-    add_rung(ladder, "pdb:medium", 1.15);
-    add_rung(ladder, "pdb:large", 1.2);
+    add_rung(ladder, "pdb:small", 2.2);
+    add_rung(ladder, "pdb:medium", 1.6);
+    add_rung(ladder, "pdb:large", 1.3);
   } else if (puzzle->cells > 12) {
     add_rung(ladder,
              square                ? "pdb:7-8"
@@ -84,17 +83,17 @@ void ladder_climb(struct ladder *ladder, double expected, size_t boards_after) {
   // A few boards say little about the rest, so their mean is taken as if two easy ones had come first.
   double work =
       1e-9 + ladder->spent + expected + ladder->spent * (double)boards_after / (double)(ladder->boards + 2);
+  double a_board = expected + ladder->spent / (double)MAX(ladder->boards, 1);
   double gain = 1; // over the current rung
   for (int number = ladder->current + 1; number < ladder->count; number++) {
     struct rung *rung = &ladder->rungs[number];
     if (!rung->price) rung->price = price_of(ladder, rung);
     gain *= rung->gain;
-    // A collection helps some boards and slows others, so it is paid for only from a board's work so far.
-    const double means = is_collection(rung) ? ladder->spent / (double)MIN(MAX(ladder->boards, 1), 8) : work;
-    if (is_collection(rung) && means < COLLECTIONS_PAY_FROM) break;
-    if (rung->price > means * (1 - 1 / gain)) continue;
+    if (is_collection(rung) && a_board < COLLECTIONS_PAY_FROM) break;
+    if (rung->price > work * (1 - 1 / gain)) continue;
     move_to(ladder, number);
     work /= gain;
+    a_board /= gain;
     gain = 1;
   }
 }

@@ -6,7 +6,7 @@
 #include <math.h>
 
 enum { GROWTH = 6 }; // of an iteration over the one before
-enum { FIT_FROM_NODES = 2000000, NARROWEST_FIT = 8, WIDEST_FIT = 256, SAMPLING_DEPTH = 10 };
+enum { FIT_FROM_NODES = 700000, NARROWEST_FIT = 8, WIDEST_FIT = 256, SAMPLING_DEPTH = 10 };
 
 // A partition or a collection that the user chose is searched as it is written. Boards of up to 16 cells are
 // over before a fit would pay.
@@ -22,7 +22,8 @@ static int sampling_width(const struct deepening_report *report) {
   uint64_t largest = 0;
   for (int i = 0; i < report->iteration_count; i++)
     largest = MAX(largest, report->iterations[i].counts.generated);
-  return largest < FIT_FROM_NODES ? 0 : (int)fmin(sqrt((double)largest) / 128, WIDEST_FIT);
+  return largest < FIT_FROM_NODES ? 0
+                                  : (int)fmax(fmin(sqrt((double)largest) / 128, WIDEST_FIT), NARROWEST_FIT);
 }
 
 static enum status choose_fit(struct solver *solver, struct fit_request request, struct fit *fit,
