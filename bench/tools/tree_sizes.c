@@ -1,14 +1,16 @@
 // Estimates the nodes that IDA* would expand on 24-puzzles with known optima, by sampling its trees.
+// The heuristic is fitted to each board, as under --algo auto.
 //
 //   tree_sizes HEURISTIC < TSV    rows of an id, the 25 cells for the blank-first goal, and the optimum
 #include "base/isa.h"
 #include "base/machine.h"
+#include "tiles/fit/choose.h"
 #include "tiles/sampling.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SAMPLES_A_STRATUM = 512, AUTOMATON_DEPTH = 12 };
+enum { WIDTH = 8192, FITTING_WIDTH = 1024, AUTOMATON_DEPTH = 12 };
 
 struct row {
   long id, optimum;
@@ -31,29 +33,44 @@ static bool parse_row(char *line, struct row *row) {
 
 static void add_weight(void *total, const struct sampled_node *node) { *(double *)total += node->weight; }
 
-static bool add_iteration(struct sampled_tree tree, long bound, uint64_t *seed, double *total) {
-  tree.bound = (int)bound;
-  return !sample_tree(&tree, SAMPLES_A_STRATUM, seed, add_weight, total);
+struct sizes {
+  double proof, last;
+};
+
+static enum status measure(struct fit_request request, long optimum, struct sizes *sizes,
+                           struct error *error) {
+  struct fit fit;
+  struct fitted fitted = {0};
+  uint64_t seed = 1;
+  enum status status = fit_choose(&fit, &request, error);
+  if (!status) status = fitted_create(&fitted, request.tables, &request.board, &fit, error);
+  struct sampled_tree tree = {&fitted.heuristic, request.automaton,
+                              fit.backward ? request.tables->puzzle->goal : request.board};
+  // Earlier iterations than these add under a thousandth.
+  for (tree.bound = (int)optimum - 8; !status && tree.bound <= optimum; tree.bound += 2)
+    status =
+        sample_tree(&tree, WIDTH, &seed, add_weight, tree.bound < optimum ? &sizes->proof : &sizes->last);
+  fitted_destroy(&fitted);
+  return status;
 }
 
-static bool estimate_rows(struct sampled_tree tree) {
-  double all_proofs = 0, all_last = 0;
-  uint64_t seed = 1;
+static enum status estimate_rows(struct heuristic *tables, const struct automaton *automaton,
+                                 struct error *error) {
+  struct sizes all = {0};
   puts("id\tbelow the optimum\tthe whole last iteration");
   for (char line[256]; fgets(line, sizeof line, stdin);) {
     struct row row = {0};
+    struct sizes sizes = {0};
     if (!parse_row(line, &row)) continue;
-    tree.root = row.board;
-    double proof = 0, last = 0;
-    // Earlier iterations than these add under a thousandth.
-    for (long bound = row.optimum - 8; bound <= row.optimum; bound += 2)
-      if (!add_iteration(tree, bound, &seed, bound < row.optimum ? &proof : &last)) return false;
-    printf("%ld\t%.3g\t%.3g\n", row.id, proof, last);
-    all_proofs += proof;
-    all_last += last;
+    const struct fit_request request = {tables, automaton, row.board, (int)row.optimum - 2, FITTING_WIDTH};
+    const enum status status = measure(request, row.optimum, &sizes, error);
+    if (status) return status;
+    printf("%ld\t%.3g\t%.3g\n", row.id, sizes.proof, sizes.last);
+    all.proof += sizes.proof;
+    all.last += sizes.last;
   }
-  printf("all\t%.3g\t%.3g\n", all_proofs, all_last);
-  return true;
+  printf("all\t%.3g\t%.3g\n", all.proof, all.last);
+  return STATUS_OK;
 }
 
 int main(int count, char **arguments) {
@@ -68,8 +85,8 @@ int main(int count, char **arguments) {
   goal_named("first", (struct shape){5, 5}, &goal);
   puzzle_create(&puzzle, (struct shape){5, 5}, &goal);
   if (heuristic_create(&heuristic, &puzzle, arguments[1], &error) ||
-      automaton_create(&automaton, &puzzle, AUTOMATON_DEPTH) ||
-      !estimate_rows((struct sampled_tree){&heuristic, &automaton}))
+      (!fit_suits(&heuristic) && fail(&error, STATUS_INVALID, "%s cannot be fitted", arguments[1])) ||
+      automaton_create(&automaton, &puzzle, AUTOMATON_DEPTH) || estimate_rows(&heuristic, &automaton, &error))
     return fprintf(stderr, "%s\n", error.message), 1;
   return 0;
 }

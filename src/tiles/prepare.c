@@ -6,7 +6,7 @@
 #include <math.h>
 
 enum { GROWTH = 6 }; // of an iteration over the one before
-enum { FIT_FROM_NODES = 700000, NARROWEST_FIT = 8, WIDEST_FIT = 256, SAMPLING_DEPTH = 10 };
+enum { FIT_FROM_NODES = 700000, NARROWEST_FIT = 64, WIDEST_FIT = 2048, SAMPLING_DEPTH = 10 };
 
 // A partition or a collection that the user chose is searched as it is written. Boards of up to 16 cells are
 // over before a fit would pay.
@@ -16,14 +16,14 @@ static bool may_fit(const struct solver *solver) {
          (!asked || collection_is_shipped(strchr(asked, ':') + 1));
 }
 
-// Three times the samples save about a tenth of the nodes. The largest iteration counts and not the last,
+// Four times the samples save about a tenth of the nodes. The largest iteration counts and not the last,
 // which a good fit may have made small.
 static int sampling_width(const struct deepening_report *report) {
   uint64_t largest = 0;
   for (int i = 0; i < report->iteration_count; i++)
     largest = MAX(largest, report->iterations[i].counts.generated);
   return largest < FIT_FROM_NODES ? 0
-                                  : (int)fmax(fmin(sqrt((double)largest) / 128, WIDEST_FIT), NARROWEST_FIT);
+                                  : (int)fmax(fmin(sqrt((double)largest) / 24, WIDEST_FIT), NARROWEST_FIT);
 }
 
 static enum status choose_fit(struct solver *solver, struct fit_request request, struct fit *fit,

@@ -1,6 +1,6 @@
-// Samples the tree of one IDA* iteration (after Chen 1992, "Heuristic sampling"). On each level it keeps a
-// few nodes for each amount of slack, and each stands for those that it replaced. The weights' sum estimates
-// the nodes expanded, without bias.
+// Samples the tree of one IDA* iteration (after Chen 1992, "Heuristic sampling"). Each level is thinned to a
+// fixed number of nodes, and a node that stays takes on the weight of those that went. The weights' sum
+// estimates the nodes expanded, without bias.
 #pragma once
 
 #include "tiles/automaton.h"
@@ -11,7 +11,6 @@ struct sampled_tree {
   const struct automaton *automaton;
   struct board root;
   int bound;
-  double negligible; // it stops at a level with less than this share of the nodes so far
 };
 
 struct sampled_node {
@@ -24,6 +23,6 @@ struct sampled_node {
 
 typedef void sample_visitor(void *context, const struct sampled_node *node);
 
-// `width` is the number kept for each slack.
+// `width` is the most nodes kept on a level.
 enum status sample_tree(const struct sampled_tree *tree, int width, uint64_t *seed, sample_visitor *visit,
                         void *context);

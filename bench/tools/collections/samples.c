@@ -33,7 +33,7 @@ enum status draw_samples(const struct puzzle *puzzle, struct sample *samples, st
     uint32_t memo[MAX_MEMO_WORDS];
     const struct sampled_tree tree = {&heuristic, &automaton, board,
                                       estimate_board(&heuristic, &board, memo) + USUAL_SLACK};
-    status = sample_tree(&tree, 16, &seed, offer, &(struct reservoirs){samples, 0, &seed});
+    status = sample_tree(&tree, 128, &seed, offer, &(struct reservoirs){samples, 0, &seed});
   }
   automaton_destroy(&automaton);
   heuristic_destroy(&heuristic);

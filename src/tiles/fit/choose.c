@@ -9,7 +9,7 @@
 #include <stdio.h>
 
 enum { FIRST_ROUND = 3, SECOND_ROUND = 4 }; // partitions after each; a fifth saves as much as it costs
-static const double LEAST_SAVING = 0.1, NEGLIGIBLE_LEVEL = 0.002; // shares of the nodes
+static const double LEAST_SAVING = 0.1;     // a share of the nodes
 
 enum { BIT_SHIFT = 7, DISTANCE_MASK = (1 << BIT_SHIFT) - 1 };
 
@@ -129,8 +129,7 @@ static void draw_samples(struct trial *trial) {
   trial->count = 0;
   enum status status =
       fitted_create(&fitted, request->tables, &request->board, &trial->fit, &(struct error){""});
-  const struct sampled_tree tree = {&fitted.heuristic, request->automaton, trial->start, request->bound,
-                                    NEGLIGIBLE_LEVEL};
+  const struct sampled_tree tree = {&fitted.heuristic, request->automaton, trial->start, request->bound};
   if (!status) status = sample_tree(&tree, request->width, &seed, keep_sample, trial);
   fitted_destroy(&fitted);
   if (!trial->status) trial->status = status;
