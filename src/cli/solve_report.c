@@ -4,6 +4,7 @@
 #include "cli/output.h"
 #include "cli/puzzle_io.h"
 #include "tiles/cluster.h"
+#include "tiles/pdb/views.h"
 
 #include <inttypes.h>
 
@@ -62,6 +63,23 @@ static json_t *iteration_array(const struct deepening_report *deepening) {
   return array;
 }
 
+static json_t *partition_array(const struct view *view) {
+  json_t *patterns = json_array();
+  for (const struct pattern *pattern = view->patterns; pattern < view->patterns + view->count; pattern++) {
+    json_t *tiles = json_array();
+    for (int i = 0; i < pattern->count; i++) json_array_append_new(tiles, json_integer(pattern->tiles[i]));
+    json_array_append_new(patterns, tiles);
+  }
+  return patterns;
+}
+
+static json_t *fit_object(const struct fitted *fitted) {
+  const struct views *views = fitted->heuristic.state;
+  json_t *partitions = json_array();
+  for (int i = 0; i < views->count; i++) json_array_append_new(partitions, partition_array(&views->each[i]));
+  return json_pack("{sb so}", "backward", (int)fitted->fit.backward, "partitions", partitions);
+}
+
 static void print_record(const struct solve_report *report, const char *message) {
   const struct solve_result *result = report->result;
   const struct solver_options *options = &report->solver->options;
@@ -74,6 +92,8 @@ static void print_record(const struct solve_report *report, const char *message)
   record_puzzle(record, &report->solver->puzzle, &report->entry->board);
   record_text(record, "algo", algorithm_name(options->algorithm));
   record_text(record, "heuristic", heuristic_name(report->solver));
+  if (report->solver->fitted.fit.count)
+    json_object_set_new(record, "fit", fit_object(&report->solver->fitted));
   if (options->weight > 1) json_object_set_new(record, "weight", json_real(options->weight));
   if (result->solution.length >= 0) {
     record_integer(record, "length", result->solution.length);

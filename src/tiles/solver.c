@@ -144,6 +144,7 @@ enum status solver_solve(struct solver *solver, const struct solve_request *requ
   result->seconds = result->setup_seconds = 0;
   result->solution.length = -1;
   result->error.message[0] = '\0';
+  solver_use_fit(solver, &(struct fit){0}, &request->board, result);
   if (!puzzle_solvable(&solver->puzzle, &request->board)) return STATUS_NO_SOLUTION;
   solver->ladder.boards++;
   solver->anytime.width = 0;

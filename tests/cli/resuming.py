@@ -4,6 +4,8 @@ import time
 from harness import PUBLISHED, read_table
 
 KORF = read_table(PUBLISHED / 'korf100.tsv')
+# Hard enough for a fit, whose tables take a moment to build. The search runs backward.
+FITTED = ('--board', '10 13 14/7 9 4/3 1 8/15 11 5/17 12 6/0 2 16', '--memory', '64M')
 
 
 def korf(number, heuristic='manhattan'):

@@ -5,9 +5,9 @@ import shutil
 import signal
 
 from harness import ROOT, ProgramTest
-from resuming import essence, korf, wait_for_an_open_iteration
+from resuming import FITTED, essence, korf, wait_for_an_open_iteration
 
-SAMPLES = ROOT / 'tests/samples/checkpoints-v1'
+SAMPLES = ROOT / 'tests/samples'
 EASY = ('--board', '8 6 7/2 5 4/3 x 1')
 
 
@@ -88,12 +88,30 @@ class Checkpoint(ProgramTest):
         self.assert_refused('its heuristic is zero, not auto', *search[:2])
 
     def test_the_sample_of_version_1_opens(self):
-        shutil.copy(SAMPLES / 'korf1.checkpoint', self.file)
+        shutil.copy(SAMPLES / 'checkpoints-v1/korf1.checkpoint', self.file)
         done = self.run_program('solve', *korf(1), '--algo', 'idastar', *self.option, '--json')
         self.assertEqual(done.stderr, f'searchbench: going on from {self.file}, at bound 55\n')
         record = json.loads(done.stdout)
         self.assertEqual(record['moves'], self.record('solve', *korf(1), '--algo', 'idastar')['moves'])
         self.assertEqual([it['bound'] for it in record['iterations']], list(range(41, 58, 2)))
+
+    def test_the_sample_of_version_2_opens(self):
+        shutil.copy(SAMPLES / 'checkpoints-v2/backward.checkpoint', self.file)
+        done = self.run_program('solve', *FITTED, '--algo', 'idastar', *self.option, '--json')
+        self.assertEqual(done.stderr, f'searchbench: going on from {self.file}, at bound 78\n')
+        record = json.loads(done.stdout)
+        self.assertEqual((record['length'], record['fit']['backward']), (78, True))
+
+    def test_a_fitted_search_in_short_runs_equals_a_whole_one(self):
+        search = (*FITTED, '--max-bound', 76)
+        self.record('solve', *search, code=3)  # the ladder depends on what is cached
+        whole = self.record('solve', *search, code=3)
+        records = []
+        while len(records) < 200 and (not records or records[-1]['status'] == 'time-limit'):
+            limits = ('--timeout', 0.05 + 0.01 * len(records), '--threads', 1 + len(records) % 3)
+            records.append(self.record('solve', *search, *self.option, *limits, code=3))
+        self.assertGreater(len(records), 1)
+        self.assertEqual((essence(records[-1]), records[-1]['fit']), (essence(whole), whole['fit']))
 
     def test_another_search_is_refused(self):
         self.record('solve', *EASY, *self.option)

@@ -1,5 +1,6 @@
 """Collections of partitions: the user's files, and the ones that are shipped."""
 from harness import PUBLISHED, ProgramTest, read_table
+from resuming import FITTED
 
 KORF_12 = (
     '--goal',
@@ -38,6 +39,18 @@ class Collections(ProgramTest):
             (f'{FIRST}\n' * 9, ':9: a collection has at most 8'),
         ):
             self.assertIn(cause, self.solve(content, code=2)['error'])
+
+    def test_auto_fits_its_own_tables_and_leaves_the_users_as_they_are(self):
+        fitted = self.record('solve', *FITTED)
+        for partition in fitted['fit']['partitions']:
+            self.assertEqual(sorted(sum(partition, [])), list(range(1, 18)))
+        self.run_program('verify', self.write(FITTED[1]), fitted['moves'], '--timeout', 0.01)
+        self.assertEqual(fitted['length'], 78)
+        (nodes,) = (it['generated'] for it in fitted['iterations'] if it['bound'] == 74)
+        for option in (('--heuristic', fitted['heuristic']), ('--algo', 'idastar')):
+            plain = self.record('solve', *FITTED, *option, '--max-bound', 74, code=3)
+            self.assertNotIn('fit', plain)
+            self.assertLess(nodes, plain['iterations'][-1]['generated'])
 
     def test_shipped_ones_are_for_5x5_and_say_what_they_need(self):
         for name in ('small', 'medium', 'large'):

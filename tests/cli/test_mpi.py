@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 from harness import PROGRAM, PUBLISHED, ProgramTest, read_table
-from resuming import KORF, essence, korf, wait_for_an_open_iteration
+from resuming import FITTED, KORF, essence, korf, wait_for_an_open_iteration
 
 SHARED_MEMORY = ('--mca', 'btl', 'self,vader')
 TCP = ('--mca', 'btl', 'self,tcp', '--mca', 'btl_tcp_if_include', 'lo')
@@ -84,6 +84,13 @@ class Cluster(ProgramTest):
         (record,) = self.finish(self.launch(4, *search, '--threads', 1))
         self.assertEqual(self.notices, '')
         self.assertEqual(essence(record), essence(self.record('solve', *search)))
+
+    def test_ranks_follow_the_fit(self):
+        self.record('solve', *FITTED)  # the ladder depends on what is cached
+        alone = self.record('solve', *FITTED)
+        (record,) = self.finish(self.launch(2, *FITTED, '--threads', 1))
+        self.assertTrue(alone['fit']['backward'])
+        self.assertEqual((essence(record), record['fit']), (essence(alone), alone['fit']))
 
     def test_a_job_that_loses_a_rank_resumes_anywhere(self):
         file = self.folder / 'checkpoint'

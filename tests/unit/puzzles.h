@@ -3,16 +3,6 @@
 
 #include "tiles/solver.h"
 
-// Sanitizers slow a search tenfold, so the exhaustive tests sample under them.
-#if defined(__has_feature)
-#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
-#define SANITIZED 1
-#endif
-#endif
-#ifndef SANITIZED
-#define SANITIZED 0
-#endif
-
 struct puzzle named_puzzle(int width, int height, const char *goal);
 
 // For up to 9 cells: the board of that rank among all arrangements, and every rank's distance, or -1.

@@ -135,7 +135,7 @@ static struct route_query random_query(uint64_t *seed, int nodes, bool hamiltoni
 }
 
 TEST(every_engine_matches_brute_force_on_small_graphs) {
-  enum { ROUNDS = 1200 };
+  enum { ROUNDS = SANITIZED ? 300 : 1200 };
   uint64_t seed = 1;
   int with_routes = 0;
   for (int round = 0; round < ROUNDS; round++) {
@@ -152,7 +152,7 @@ TEST(every_engine_matches_brute_force_on_small_graphs) {
 TEST(every_engine_matches_brute_force_where_each_arc_has_its_reverse) {
   uint64_t seed = 5;
   threads_use(2);
-  for (int round = 0; round < 120; round++) {
+  for (int round = 0; round < (SANITIZED ? 30 : 120); round++) {
     int nodes = round % 15 ? 2 + (int)random_below(&seed, 6) : 66,
         edges = nodes + (int)random_below(&seed, 8);
     struct graph graph = random_graph(&seed, nodes, edges, false, true);
@@ -166,7 +166,7 @@ TEST(every_engine_matches_brute_force_where_each_arc_has_its_reverse) {
 TEST(every_engine_matches_brute_force_on_long_sparse_graphs) {
   uint64_t seed = 2;
   threads_use(2);
-  for (int round = 0; round < 60; round++) {
+  for (int round = 0; round < (SANITIZED ? 16 : 60); round++) {
     int nodes = 60 + (int)random_below(&seed, 10);
     struct graph graph = random_graph(&seed, nodes, nodes + 14, round % 2, true);
     hold_against_brute_force(&graph, random_query(&seed, nodes, round / 2 % 2));
@@ -177,7 +177,7 @@ TEST(every_engine_matches_brute_force_on_long_sparse_graphs) {
 TEST(the_engines_agree_on_larger_graphs) {
   uint64_t seed = 3, routes = 0;
   threads_use(3);
-  for (int round = 0; round < 16; round++) {
+  for (int round = 0; round < (SANITIZED ? 6 : 16); round++) {
     bool directed = round % 2;
     int nodes = directed ? 34 : 66;
     struct graph graph = random_graph(&seed, nodes, directed ? 84 : 114, directed, true);

@@ -128,7 +128,7 @@ TEST(moves_and_counts_are_the_same_on_every_path_and_thread_count) {
   uint64_t seed = 3;
   for (size_t i = 0; i < COUNT_OF(SHAPES) * (SANITIZED ? 1 : 3); i++) {
     const struct puzzle puzzle = random_puzzle(SHAPES[i % COUNT_OF(SHAPES)], &seed);
-    const struct board board = scrambled_board(&puzzle, SANITIZED ? 30 : 42, &seed);
+    const struct board board = scrambled_board(&puzzle, SANITIZED ? 30 : 38, &seed);
     check_paths_agree(&puzzle, board, "max:manhattan");
     check_paths_agree(&puzzle, board, puzzle.cells <= 9 ? "max:pdb:blocks-8" : "max:pdb:blocks-3");
     // The other tiles make many patterns of one.

@@ -15,8 +15,12 @@ bool can_lend(const struct views *lender, const struct puzzle *puzzle, uint32_t 
          views_find_table(lender, pattern_plan(&(struct pattern){0}, puzzle, home)) < lender->table_count;
 }
 
+// Fillers stay, so they must not take the room that the search itself needs.
+enum { LEFT_FOR_THE_SEARCH = 16 << 20 };
+
 // A table that is stopped half built is not kept.
 static enum status add_filler(struct views *lender, struct pdb_spec spec, struct error *error) {
+  if (memory_available() < LEFT_FOR_THE_SEARCH) return STATUS_MEMORY_LIMIT;
   struct layout **layout = &lender->layouts[__builtin_popcount(spec.home)];
   if (!*layout) *layout = layout_create(spec.shape, __builtin_popcount(spec.home));
   if (!*layout || lender->table_count == MAX_TABLES) return STATUS_MEMORY_LIMIT;

@@ -21,19 +21,16 @@ struct entry placing_entry(const struct pdb *table, const struct placing *placin
   return (struct entry){pdb_bit(table, record_cohort(record, placing->blank), order), record_parity(record)};
 }
 
-void patterns_look_up(const struct pattern *const *patterns, int count, const uint8_t *cell_of,
-                      struct entry *entries) {
-  if (!count) return;
-  const struct set_record *records[count];
-  uint32_t orders[count], blanks[count];
+void placing_entries(const struct pdb *table, const struct placing *placings, int count,
+                     struct entry *entries) {
+  const struct set_record *records[LOOK_UP_BATCH];
+  uint32_t orders[LOOK_UP_BATCH];
   for (int i = 0; i < count; i++) {
-    const struct placing placing = pattern_placing(patterns[i], cell_of);
-    __builtin_prefetch(records[i] = layout_record(patterns[i]->table->layout, placing.set));
-    orders[i] = order_of(placing.cells, patterns[i]->count);
-    blanks[i] = placing.blank;
+    __builtin_prefetch(records[i] = layout_record(table->layout, placings[i].set));
+    orders[i] = order_of(placings[i].cells, table->layout->tiles);
   }
   for (int i = 0; i < count; i++)
-    entries[i] = (struct entry){pdb_bit(patterns[i]->table, record_cohort(records[i], blanks[i]), orders[i]),
+    entries[i] = (struct entry){pdb_bit(table, record_cohort(records[i], placings[i].blank), orders[i]),
                                 record_parity(records[i])};
 }
 

@@ -19,9 +19,10 @@ struct placing pattern_placing(const struct pattern *pattern, const uint8_t *cel
 
 struct entry placing_entry(const struct pdb *table, const struct placing *placing);
 
-// The entries of many patterns on one board, with their cache misses overlapped.
-void patterns_look_up(const struct pattern *const *patterns, int count, const uint8_t *cell_of,
-                      struct entry *entries);
+// The same for a batch, with the cache misses overlapped.
+enum { LOOK_UP_BATCH = 256 };
+void placing_entries(const struct pdb *table, const struct placing *placings, int count,
+                     struct entry *entries);
 
 int placing_moves(const struct pdb *table, const struct placing *placing, struct pattern_move *moves);
 struct placing placing_after(struct placing placing, struct pattern_move move);
