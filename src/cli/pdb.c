@@ -3,9 +3,9 @@
 #include "base/stop.h"
 #include "cli/output.h"
 #include "cli/puzzle_io.h"
+#include "tiles/fit/menu.h"
 #include "tiles/pdb/file.h"
 #include "tiles/pdb/verify.h"
-#include "tiles/pdb/views.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -46,6 +46,14 @@ static enum status plan_tables(struct views *views, struct puzzle *puzzle, struc
 
 static bool is_stored(const struct pdb *table) { return __builtin_popcount(table->spec.home) > 1; }
 
+// Those that a fit to any board may want. A search does without the ones that do not fit in memory.
+static enum status build_fillers(struct views *views, struct error *error) {
+  enum status status = STATUS_OK;
+  for (int blank = 0; !status && blank < views->puzzle->cells; blank++)
+    status = menu_stock(views, blank, error);
+  return status == STATUS_MEMORY_LIMIT ? STATUS_OK : status;
+}
+
 static int build(void) {
   static struct views views;
   struct puzzle puzzle;
@@ -56,11 +64,13 @@ static int build(void) {
     status = views_obtain(
         &views, &(struct cache_policy){builder, force || builder == BUILDER_TABLE, .must_save = true},
         &error);
+  const int own_tables = views.table_count;
+  if (!status && collection_is_shipped(views.name)) status = build_fillers(&views, &error);
   if (status) return puzzle_failure(status, &error);
   json_t *files = json_array(), *record = record_new(status, 0, clock_seconds() - started);
   size_t bytes = 0;
   output_clear_progress();
-  for (const struct pdb *table = views.tables; table < views.tables + views.table_count; table++) {
+  for (const struct pdb *table = views.tables; table < views.tables + own_tables; table++) {
     if (!is_stored(table)) continue;
     bytes += sizeof(struct pdb_header) + layout_bytes(table->layout);
     json_array_append_new(files, json_string(cache_path(&table->spec).text));

@@ -1,7 +1,8 @@
 #include "tiles/prepare.h"
 
+#include "base/clock.h"
 #include "tiles/fit/choose.h"
-#include "tiles/pdb/collection.h"
+#include "tiles/fit/menu.h"
 
 #include <math.h>
 
@@ -26,25 +27,34 @@ static int sampling_width(const struct deepening_report *report) {
                                   : (int)fmax(fmin(sqrt((double)largest) / 24, WIDEST_FIT), NARROWEST_FIT);
 }
 
-static enum status choose_fit(struct solver *solver, struct fit_request request, struct fit *fit,
-                              struct error *error) {
+static enum status set_up_for_fits(struct solver *solver, const struct board *board,
+                                   struct solve_result *result) {
+  const double started = clock_seconds();
   struct automaton *automaton = &solver->sampling_automaton;
   enum status status =
       automaton->after ? STATUS_OK : automaton_create(automaton, &solver->puzzle, SAMPLING_DEPTH);
+  if (!status) status = menu_stock(solver->heuristic.state, solver->puzzle.goal.blank, &result->error);
+  if (!status) status = menu_stock(solver->heuristic.state, board->blank, &result->error);
+  result->setup_seconds += clock_seconds() - started;
+  return status;
+}
+
+static enum status choose_fit(struct solver *solver, struct fit_request request, struct fit *fit,
+                              struct solve_result *result) {
+  enum status status = set_up_for_fits(solver, &request.board, result);
   if (status) return status;
-  request.automaton = automaton;
-  do status = fit_choose(fit, &request, error);
+  do status = fit_choose(fit, &request, &result->error);
   while (status == STATUS_MEMORY_LIMIT && (request.width /= 2) >= NARROWEST_FIT);
   return status;
 }
 
 // Without the memory for a fit, the heuristic serves as it is.
 static enum status refit(struct solver *solver, const struct board *board, struct solve_result *result) {
-  const struct fit_request request = {&solver->heuristic, .board = *board, result->deepening.lower_bound,
-                                      sampling_width(&result->deepening)};
+  const struct fit_request request = {&solver->heuristic, &solver->sampling_automaton, *board,
+                                      result->deepening.lower_bound, sampling_width(&result->deepening)};
   struct fit fit = {0};
   enum status status =
-      request.width && may_fit(solver) ? choose_fit(solver, request, &fit, &result->error) : STATUS_OK;
+      request.width && may_fit(solver) ? choose_fit(solver, request, &fit, result) : STATUS_OK;
   if (!status || status == STATUS_MEMORY_LIMIT) status = solver_use_fit(solver, &fit, board, result);
   if (status && status != STATUS_MEMORY_LIMIT) return status;
   result->error.message[0] = '\0';

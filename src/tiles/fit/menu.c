@@ -129,3 +129,15 @@ enum status menu_create(struct menu *menu, const struct puzzle *puzzle, struct v
     status = lend_pattern(lender, puzzle, menu->homes[number], &menu->patterns[number], error);
   return status;
 }
+
+enum status menu_stock(struct views *lender, int blank, struct error *error) {
+  struct menu *menu = memory_alloc(sizeof *menu);
+  if (!menu) return STATUS_MEMORY_LIMIT;
+  struct puzzle puzzle;
+  struct board goal = lender->puzzle->goal;
+  if (blank != goal.blank) board_slide(&goal, blank); // a table knows no tiles, so any such board will do
+  fit_aim(&puzzle, lender->puzzle, &goal, true);
+  const enum status status = menu_create(menu, &puzzle, lender, error);
+  memory_free(menu);
+  return status;
+}

@@ -17,3 +17,6 @@ struct menu {
 // For the goal of `puzzle`, which may have none. Where they are too many, it lists the most compact.
 enum status menu_create(struct menu *menu, const struct puzzle *puzzle, struct views *lender,
                         struct error *error);
+
+// Only obtains the tables of the menu for a goal whose blank is on that cell.
+enum status menu_stock(struct views *lender, int blank, struct error *error);
