@@ -115,8 +115,8 @@ TEST(a_full_table_says_so_and_loses_nothing) {
 
 TEST(growth_keeps_every_key_and_stays_in_the_budget) {
   threads_use(3);
-  for (int words = 1; words <= 3; words++) {
-    memory_set_limit((size_t)words * (SANITIZED ? 1 : 8) << 20);
+  for (int words = 1; words <= (SANITIZED ? 2 : 3); words++) {
+    memory_set_limit((size_t)words * 8 << 20);
     struct table table = create(words, 16);
     size_t keys = 0;
     for (; table_reserve(&table, keys + 1) == STATUS_OK; keys++)

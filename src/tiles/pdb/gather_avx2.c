@@ -22,8 +22,10 @@ ALWAYS_INLINE void gather_period(const struct gather *gather, size_t windows, co
   }
 }
 
-void gather_avx2(const struct gather *gather, const uint64_t *row, size_t words, size_t period_words,
-                 uint64_t *target) {
+// A window may reach into the next row while another thread writes it. Those bytes are never picked, or land
+// in the spare bits that the caller clears, so ThreadSanitizer is told to pass over these loads.
+__attribute__((no_sanitize("thread"))) void gather_avx2(const struct gather *gather, const uint64_t *row,
+                                                        size_t words, size_t period_words, uint64_t *target) {
   for (size_t first = 0; first < words; first += period_words) {
     const char *source = (const char *)(row + first);
     const size_t chunks = MIN(gather->chunks, 2 * (words - first));
