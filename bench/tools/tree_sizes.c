@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { WIDTH = 8192, FITTING_WIDTH = 1024, AUTOMATON_DEPTH = 12 };
+enum { WIDTH = 2048, FITTING_WIDTH = 512, AUTOMATON_DEPTH = 12 };
 
 struct row {
   long id, optimum;
